@@ -1,0 +1,85 @@
+"""Everything that specs/ turns into, and the comparison that finds drift."""
+
+import hashlib
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from codegen import bundling, generators, tables
+
+
+def generate(specs: Path, generated: Path) -> None:
+    """Replaces `generated`, but only once every generator has succeeded."""
+    fresh = _render(specs)
+    shutil.rmtree(generated, ignore_errors=True)
+    for name, content in fresh.items():
+        (generated / name).parent.mkdir(parents=True, exist_ok=True)
+        (generated / name).write_bytes(content)
+
+
+def drift(specs: Path, generated: Path) -> list[str]:
+    fresh, committed = _render(specs), _read_tree(generated)
+    return [
+        f"{name}: " + ("stale" if name not in fresh else "missing" if name not in committed else "differs")
+        for name in sorted(fresh.keys() | committed.keys())
+        if fresh.get(name) != committed.get(name)
+    ]
+
+
+def _read_tree(root: Path) -> dict[str, bytes]:
+    paths = (path for path in sorted(root.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+def _render(specs: Path) -> dict[str, bytes]:
+    openapi, asyncapi = bundling.bundle_openapi(specs), bundling.bundle_asyncapi(specs)
+    partner = bundling.for_audience(openapi, "partner")
+    # The envelope is the cloudevents library's job, so only each event's data becomes a model.
+    event_schemas = {n: s for n, s in asyncapi["components"]["schemas"].items() if n != "Envelope"}
+    event_data = {**asyncapi, "channels": {}, "operations": {}, "components": {"schemas": event_schemas}}
+
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
+        root = Path(scratch)
+        contracts = root / "andes_contracts"
+        shutil.copytree(specs / "proto", contracts / "specs" / "proto")
+        runs = [
+            pool.submit(generators.pydantic_models, openapi, "openapi", contracts / "models.py"),
+            pool.submit(generators.pydantic_models, event_data, "asyncapi", contracts / "events.py"),
+            pool.submit(generators.grpc_stubs, specs / "proto", contracts / "rpc"),
+            pool.submit(generators.python_client, partner, root / "andes_client"),
+        ]
+        for run in runs:
+            run.result()
+        files = _read_tree(root)
+
+    for name, document in {"openapi": openapi, "partner": partner, "asyncapi": asyncapi}.items():
+        files[f"andes_contracts/specs/{name}.json"] = bundling.dump(document).encode()
+    files |= _render_templates(
+        apis=tables.routes_by_tag(openapi),
+        topics=tables.topics(asyncapi),
+        enums=tables.open_enums(openapi, asyncapi),
+        problems=openapi["x-problems"],
+        field_problems=openapi["x-field-problems"],
+    )
+    # An edit that changes no output, such as a comment, is drift too.
+    digests = (f"{hashlib.sha256(text).hexdigest()}  specs/{name}\n" for name, text in _read_tree(specs).items())
+    files["specs.sha256"] = "".join(digests).encode()
+    return files
+
+
+def _render_templates(**context: object) -> dict[str, bytes]:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["repr"] = repr
+    return {
+        name.removesuffix(".jinja"): environment.get_template(name).render(header=generators.HEADER, **context).encode()
+        for name in environment.list_templates()
+    }

@@ -1,0 +1,81 @@
+"""python -m codegen.migration PACKAGE "what changes": drafts the next migration from the package's tables.py."""
+
+import asyncio
+import re
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from alembic.autogenerate import produce_migrations, render_python_code
+from alembic.operations.ops import UpgradeOps
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import Connection
+
+from andes.sandbox import postgres
+from andes.sandbox.folder import Folder
+from andes.storage import alembic_runner
+from andes.storage.migrating import migrations_of, revisions, version_table
+
+_TEMPLATE = '''"""{message}."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects import postgresql
+
+revision = "{revision}"
+down_revision = {previous!r}
+
+
+def upgrade() -> None:
+{body}
+'''
+
+
+async def differences(dsn: str, package: str) -> UpgradeOps:
+    """Runs the package's migrations on an empty database, and compares the result with its tables."""
+
+    def compare(connection: Connection) -> UpgradeOps:
+        context = MigrationContext.configure(connection, opts={"version_table": version_table(package)})
+        changes = produce_migrations(context, import_module(f"{package}.tables").Table.metadata).upgrade_ops
+        assert changes is not None
+        return changes
+
+    if revisions(package):
+        await alembic_runner.upgrade(dsn, [package])
+    async with alembic_runner.connect(dsn) as connection:
+        return await connection.run_sync(compare)
+
+
+async def _draft(package: str, message: str) -> Path:
+    with TemporaryDirectory() as scratch:
+        folder = Folder(Path(scratch))
+        async with folder.claimed(), postgres.running(folder.postgres, folder.sockets, folder.postgres_log) as server:
+            await server.create_databases(["draft"])
+            changes = await differences(server.dsn("draft"), package)
+    code = render_python_code(changes, render_item=_plain_types).splitlines()
+    body = "\n".join(line for line in code if "# ###" not in line)
+    previous = next(reversed(revisions(package)), None)
+    revision = f"{int(previous or 0) + 1:04}"
+    path = migrations_of(package) / f"{revision}_{re.sub('[^a-z0-9]+', '_', message.lower())}.py"
+    path.parent.mkdir(exist_ok=True)
+    (path.parent / "__init__.py").touch()
+    path.write_text(_TEMPLATE.format(message=message.capitalize(), revision=revision, previous=previous, body=body))
+    return path
+
+
+def _plain_types(kind: str, item: Any, _context: Any) -> Any:
+    # Alembic renders the element type of these without its module.
+    plain = {"JSONB": "postgresql.JSONB()", "ARRAY": "postgresql.ARRAY(sa.Text())"}
+    return kind == "type" and plain.get(type(item).__name__, False)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    drafted = asyncio.run(_draft(*sys.argv[1:]))
+    subprocess.run(["ruff", "check", "--quiet", "--fix-only", drafted], check=True)
+    subprocess.run(["ruff", "format", "--quiet", drafted], check=True)
+    print(f"Drafted {drafted}. Read it before you commit it.")

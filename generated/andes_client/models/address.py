@@ -1,0 +1,96 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from attrs import define as _attrs_define
+
+from ..types import UNSET, Unset
+
+T = TypeVar("T", bound="Address")
+
+
+@_attrs_define
+class Address:
+    """Where to deliver.
+
+    Attributes:
+        line1 (str): Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
+        city (str): Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
+        region (str): Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
+        country (str): ISO 3166-1 alpha-2.
+        recipient (str | Unset): Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
+        line2 (str | Unset): Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
+        postal_code (str | Unset): Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
+    """
+
+    line1: str
+    city: str
+    region: str
+    country: str
+    recipient: str | Unset = UNSET
+    line2: str | Unset = UNSET
+    postal_code: str | Unset = UNSET
+
+    def to_dict(self) -> dict[str, Any]:
+        line1 = self.line1
+
+        city = self.city
+
+        region = self.region
+
+        country = self.country
+
+        recipient = self.recipient
+
+        line2 = self.line2
+
+        postal_code = self.postal_code
+
+        field_dict: dict[str, Any] = {}
+
+        field_dict.update(
+            {
+                "line1": line1,
+                "city": city,
+                "region": region,
+                "country": country,
+            }
+        )
+        if recipient is not UNSET:
+            field_dict["recipient"] = recipient
+        if line2 is not UNSET:
+            field_dict["line2"] = line2
+        if postal_code is not UNSET:
+            field_dict["postalCode"] = postal_code
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        d = dict(src_dict)
+        line1 = d.pop("line1")
+
+        city = d.pop("city")
+
+        region = d.pop("region")
+
+        country = d.pop("country")
+
+        recipient = d.pop("recipient", UNSET)
+
+        line2 = d.pop("line2", UNSET)
+
+        postal_code = d.pop("postalCode", UNSET)
+
+        address = cls(
+            line1=line1,
+            city=city,
+            region=region,
+            country=country,
+            recipient=recipient,
+            line2=line2,
+            postal_code=postal_code,
+        )
+
+        return address

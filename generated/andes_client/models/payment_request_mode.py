@@ -1,0 +1,16 @@
+from typing import Literal
+
+PaymentRequestMode = Literal["CAPTURE", "EXTERNAL"]
+
+PAYMENT_REQUEST_MODE_VALUES: set[PaymentRequestMode] = {
+    "CAPTURE",
+    "EXTERNAL",
+}
+
+
+def check_payment_request_mode(value: str) -> PaymentRequestMode:
+    if value in PAYMENT_REQUEST_MODE_VALUES:
+        return value
+    raise TypeError(
+        f"Unexpected value {value!r}. Expected one of {PAYMENT_REQUEST_MODE_VALUES!r}"
+    )

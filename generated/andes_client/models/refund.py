@@ -1,0 +1,113 @@
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+from ..decimals import decimal_text
+
+if TYPE_CHECKING:
+    from ..models.line_quantity import LineQuantity
+
+
+T = TypeVar("T", bound="Refund")
+
+
+@_attrs_define
+class Refund:
+    """Money going back. Refunds, pending ones included, never add up to more than was paid.
+
+    Attributes:
+        refund_id (str):
+        amount (Decimal): Money as a decimal string, never a float. `"10.5"` equals `"10.50"`; more decimals than the
+            currency has is an error.
+        status (str): `DUE`: you collected the money (`EXTERNAL`), so you pay it back. New values may appear.
+        lines (list[LineQuantity]):
+        created_at (datetime.datetime):
+    """
+
+    refund_id: str
+    amount: Decimal
+    status: str
+    lines: list[LineQuantity]
+    created_at: datetime.datetime
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        refund_id = self.refund_id
+
+        amount = decimal_text(self.amount)
+
+        status = self.status
+
+        lines = []
+        for lines_item_data in self.lines:
+            lines_item = lines_item_data.to_dict()
+            lines.append(lines_item)
+
+        created_at = self.created_at.isoformat()
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "refundId": refund_id,
+                "amount": amount,
+                "status": status,
+                "lines": lines,
+                "createdAt": created_at,
+            }
+        )
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.line_quantity import LineQuantity  # noqa: PLC0415
+
+        d = dict(src_dict)
+        refund_id = d.pop("refundId")
+
+        amount = Decimal(d.pop("amount"))
+
+        status = d.pop("status")
+
+        lines = []
+        _lines = d.pop("lines")
+        for lines_item_data in _lines:
+            lines_item = LineQuantity.from_dict(lines_item_data)
+
+            lines.append(lines_item)
+
+        created_at = datetime.datetime.fromisoformat(d.pop("createdAt"))
+
+        refund = cls(
+            refund_id=refund_id,
+            amount=amount,
+            status=status,
+            lines=lines,
+            created_at=created_at,
+        )
+
+        refund.additional_properties = d
+        return refund
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties

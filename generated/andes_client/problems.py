@@ -1,0 +1,150 @@
+# Generated from specs/ by `nox -s generate`. Do not edit.
+"""An exception for each code of the error table."""
+
+from typing import ClassVar
+
+from .models import Problem
+
+
+class AndesError(Exception):
+    """Anything that the SDK raises about a call."""
+
+    # Set if the call had one. Repeat the call with it, and nothing is done twice.
+    idempotency_key: str | None = None
+
+
+class ApiError(AndesError):
+    """The API answered with a problem. A code that is newer than this SDK raises this class itself."""
+
+    retryable: ClassVar[bool] = False
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.code = problem.code
+        self.status = problem.status
+        self.errors = problem.errors
+        self.correlation_id = problem.correlation_id
+
+    def __str__(self) -> str:
+        fields = "".join(f"\n  {error.field}: {error.message}" for error in self.errors[:10])
+        return f"{self.status} {self.code}: {self.problem.detail} (correlation id {self.correlation_id}){fields}"
+
+
+class ValidationError(ApiError):
+    """400 VALIDATION_ERROR: The body or parameters break the contract. `errors` names each field."""
+
+
+class UnauthenticatedError(ApiError):
+    """401 UNAUTHENTICATED: The token is missing, expired or invalid. Get a new one and try again."""
+
+
+class InsufficientScopeError(ApiError):
+    """403 INSUFFICIENT_SCOPE: The token lacks the scope that this route needs."""
+
+
+class ChannelNotAllowedError(ApiError):
+    """403 CHANNEL_NOT_ALLOWED: The channel, store or payment mode is not one of yours."""
+
+
+class NotFoundError(ApiError):
+    """404 NOT_FOUND: There is no such resource."""
+
+
+class MethodNotAllowedError(ApiError):
+    """405 METHOD_NOT_ALLOWED: This route does not take that method. `Allow` lists those that it takes."""
+
+
+class InsufficientStockError(ApiError):
+    """409 INSUFFICIENT_STOCK: Nothing was reserved. `errors` gives what is available for each short line."""
+
+
+class ExternalOrderConflictError(ApiError):
+    """409 EXTERNAL_ORDER_CONFLICT: This externalOrderId belongs to an order with another channel, store, goods or total."""
+
+
+class RequestInProgressError(ApiError):
+    """409 REQUEST_IN_PROGRESS: An earlier request for this has not finished. Retry with the same key."""
+
+    retryable = True
+
+
+class PayloadTooLargeError(ApiError):
+    """413 PAYLOAD_TOO_LARGE: The body is over this route's limit."""
+
+
+class UnsupportedMediaTypeError(ApiError):
+    """415 UNSUPPORTED_MEDIA_TYPE: Send the body with Content-Type: application/json."""
+
+
+class UnknownSkuError(ApiError):
+    """422 UNKNOWN_SKU: A SKU does not exist or is not sold in this channel. `errors` names each line."""
+
+
+class PriceMismatchError(ApiError):
+    """422 PRICE_MISMATCH: A price, currency or discount is not accepted. `errors` gives the current price."""
+
+
+class IdempotencyKeyReusedError(ApiError):
+    """422 IDEMPOTENCY_KEY_REUSED: This Idempotency-Key came with another body. Use a new key for a new request."""
+
+
+class RateLimitedError(ApiError):
+    """429 RATE_LIMITED: Wait for the seconds in Retry-After."""
+
+    retryable = True
+
+
+class InternalError(ApiError):
+    """500 INTERNAL_ERROR: Something unforeseen happened. It is safe to retry with the same key."""
+
+    retryable = True
+
+
+class DependencyUnavailableError(ApiError):
+    """503 DEPENDENCY_UNAVAILABLE: The layer cannot answer safely now. Retry with the same key."""
+
+    retryable = True
+
+
+ERRORS: dict[str, type[ApiError]] = {
+    "VALIDATION_ERROR": ValidationError,
+    "UNAUTHENTICATED": UnauthenticatedError,
+    "INSUFFICIENT_SCOPE": InsufficientScopeError,
+    "CHANNEL_NOT_ALLOWED": ChannelNotAllowedError,
+    "NOT_FOUND": NotFoundError,
+    "METHOD_NOT_ALLOWED": MethodNotAllowedError,
+    "INSUFFICIENT_STOCK": InsufficientStockError,
+    "EXTERNAL_ORDER_CONFLICT": ExternalOrderConflictError,
+    "REQUEST_IN_PROGRESS": RequestInProgressError,
+    "PAYLOAD_TOO_LARGE": PayloadTooLargeError,
+    "UNSUPPORTED_MEDIA_TYPE": UnsupportedMediaTypeError,
+    "UNKNOWN_SKU": UnknownSkuError,
+    "PRICE_MISMATCH": PriceMismatchError,
+    "IDEMPOTENCY_KEY_REUSED": IdempotencyKeyReusedError,
+    "RATE_LIMITED": RateLimitedError,
+    "INTERNAL_ERROR": InternalError,
+    "DEPENDENCY_UNAVAILABLE": DependencyUnavailableError,
+}
+
+__all__ = [
+    "AndesError",
+    "ApiError",
+    "ValidationError",
+    "UnauthenticatedError",
+    "InsufficientScopeError",
+    "ChannelNotAllowedError",
+    "NotFoundError",
+    "MethodNotAllowedError",
+    "InsufficientStockError",
+    "ExternalOrderConflictError",
+    "RequestInProgressError",
+    "PayloadTooLargeError",
+    "UnsupportedMediaTypeError",
+    "UnknownSkuError",
+    "PriceMismatchError",
+    "IdempotencyKeyReusedError",
+    "RateLimitedError",
+    "InternalError",
+    "DependencyUnavailableError",
+]

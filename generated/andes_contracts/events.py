@@ -1,0 +1,393 @@
+# Generated from specs/ by `nox -s generate`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from andes_contracts.base import Model
+from pydantic import AwareDatetime, Field, StrictBool, StrictInt, StrictStr
+from typing_extensions import TypeAliasType
+
+
+class PriceFeedProgressed(Model):
+    as_of: Annotated[AwareDatetime, Field(alias="asOf")]
+
+
+class StockFeedProgressed(Model):
+    feed: StrictStr
+    as_of: Annotated[AwareDatetime, Field(alias="asOf")]
+
+
+Identifier = TypeAliasType(
+    "Identifier",
+    Annotated[
+        StrictStr,
+        Field(
+            description="1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.",
+            pattern="^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$",
+        ),
+    ],
+)
+
+
+OrderId = TypeAliasType(
+    "OrderId",
+    Annotated[
+        StrictStr,
+        Field(
+            description="The layer's id for an order. It starts with `ord_` and sorts by time.",
+            pattern="^ord_[A-Za-z0-9]{1,60}$",
+        ),
+    ],
+)
+
+
+Amount = TypeAliasType(
+    "Amount",
+    Annotated[
+        StrictStr,
+        Field(
+            description='Money as a decimal string, never a float. `"10.5"` equals `"10.50"`; more decimals than the currency has is an error.',
+            pattern="^[0-9]{1,15}(\\.[0-9]{1,4})?$",
+        ),
+    ],
+)
+
+
+Currency = TypeAliasType(
+    "Currency",
+    Annotated[StrictStr, Field(description="An ISO 4217 code.", pattern="^[A-Z]{3}$")],
+)
+
+
+class Money(Model):
+    """
+    An amount with its currency.
+    """
+
+    amount: Amount
+    currency: Currency
+
+
+OrderStatus = TypeAliasType(
+    "OrderStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="Where the order is; it never moves backwards. An order is `DISPATCHED` from its first parcel, and `DELIVERED` when all that was not cancelled has arrived. New values may appear."
+        ),
+    ],
+)
+
+
+CancellationReason = TypeAliasType(
+    "CancellationReason",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. New values may appear."
+        ),
+    ],
+)
+
+
+class NextAction(Model):
+    """
+    What the shop must show before the bank decides (3-D Secure). The order waits meanwhile.
+    """
+
+    type: Annotated[
+        StrictStr,
+        Field(
+            description="`REDIRECT`: send the customer to `url`. New values may appear."
+        ),
+    ]
+    url: Annotated[
+        StrictStr, Field(description="The bank's page. Show it to this customer alone.")
+    ]
+
+
+class Charge(Model):
+    """
+    Something that an order pays for besides its goods.
+    """
+
+    type: Annotated[StrictStr, Field(description="As sent, such as `SHIPPING`.")]
+    amount: Amount
+    tax: Amount
+
+
+class OrderLine(Model):
+    line_id: Annotated[Identifier, Field(alias="lineId")]
+    sku: Identifier
+    quantity: Annotated[StrictInt, Field(ge=1)]
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    discount: Amount
+    tax: Amount
+
+
+class ProductChanged(Model):
+    sku: Identifier
+    name: StrictStr | None = None
+    gtin: StrictStr | None = None
+    active: StrictBool
+    channels: Annotated[
+        list[Identifier] | None, Field(description="Absent for every channel.")
+    ] = None
+    changed_at: Annotated[AwareDatetime, Field(alias="changedAt")]
+    sequence: Annotated[
+        StrictInt, Field(description="Breaks a tie between equal times.", ge=0)
+    ]
+
+
+class PriceChanged(Model):
+    sku: Identifier
+    channel: Identifier | None = None
+    segment: Identifier | None = None
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    currency: Currency
+    price_version: Annotated[Identifier, Field(alias="priceVersion")]
+    correction: Annotated[
+        StrictBool, Field(description="Ends all earlier versions at once.")
+    ]
+    changed_at: Annotated[AwareDatetime, Field(alias="changedAt")]
+    sequence: Annotated[
+        StrictInt, Field(description="Breaks a tie between equal times.", ge=0)
+    ]
+
+
+class PriceWithdrawn(Model):
+    sku: Identifier
+    channel: Identifier | None = None
+    segment: Identifier | None = None
+    price_version: Annotated[Identifier, Field(alias="priceVersion")]
+    changed_at: Annotated[AwareDatetime, Field(alias="changedAt")]
+    sequence: Annotated[
+        StrictInt, Field(description="Breaks a tie between equal times.", ge=0)
+    ]
+
+
+class CustomerSegmentChanged(Model):
+    customer_id: Annotated[Identifier, Field(alias="customerId")]
+    segment: Identifier | None = None
+    changed_at: Annotated[AwareDatetime, Field(alias="changedAt")]
+    sequence: Annotated[
+        StrictInt, Field(description="Breaks a tie between equal times.", ge=0)
+    ]
+
+
+class StockLevelChanged(Model):
+    sku: Identifier
+    location_id: Annotated[Identifier, Field(alias="locationId")]
+    on_hand: Annotated[StrictInt, Field(alias="onHand", ge=0, le=1000000000000)]
+    safety_buffer: Annotated[
+        StrictInt | None,
+        Field(
+            alias="safetyBuffer",
+            description="Replaces the channel's buffer for this SKU.",
+            ge=0,
+            le=1000000000000,
+        ),
+    ] = None
+    feed: Annotated[
+        StrictStr,
+        Field(
+            description="Where the count came from, such as `wms`. Only that feed's progress keeps it fresh."
+        ),
+    ]
+    wms_as_of: Annotated[
+        AwareDatetime,
+        Field(alias="wmsAsOf", description="When the source held this figure."),
+    ]
+    sequence: Annotated[
+        StrictInt, Field(description="Breaks a tie between equal times.", ge=0)
+    ]
+    doubtful_time: Annotated[
+        StrictBool | None,
+        Field(
+            alias="doubtfulTime",
+            description="The time was ambiguous, so the count can only lower the figure, like one from the future.",
+        ),
+    ] = None
+
+
+class ReservationChanged(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    status: StrictStr
+
+
+class OrderAccepted(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    total: Money
+
+
+class OrderAwaitsCustomer(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    next_action: Annotated[NextAction, Field(alias="nextAction")]
+
+
+class OrderPaid(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    total: Money
+
+
+class OrderPaymentRejected(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    decline_code: Annotated[StrictStr, Field(alias="declineCode")]
+
+
+class OrderConfirmed(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    customer_id: Annotated[Identifier | None, Field(alias="customerId")] = None
+    total: Money
+    lines: list[OrderLine]
+
+
+class OrderCancelled(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    reason: CancellationReason
+
+
+class OrderRefunded(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    refund_id: Annotated[Identifier, Field(alias="refundId")]
+    refund: Money
+
+
+class OrderRefundDue(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    refund_id: Annotated[Identifier, Field(alias="refundId")]
+    refund: Money
+
+
+class ChargePayment(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    partner_id: Annotated[Identifier, Field(alias="partnerId")]
+    amount: Amount
+    currency: Currency
+    sealed_token: Annotated[
+        StrictStr,
+        Field(
+            alias="sealedToken",
+            description="The card's token, sealed (HPKE) to payments' key and to this order, in base64.",
+        ),
+    ]
+
+
+class VoidPayment(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+
+
+class RefundPayment(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    refund_id: Annotated[Identifier, Field(alias="refundId")]
+    amount: Amount
+
+
+class PaymentApproved(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    reference: StrictStr
+
+
+class PaymentDeclined(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    reference: StrictStr | None = None
+    decline_code: Annotated[StrictStr, Field(alias="declineCode")]
+
+
+class PaymentActionRequired(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    reference: StrictStr
+    next_action: Annotated[NextAction, Field(alias="nextAction")]
+
+
+class PaymentVoided(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    reference: StrictStr | None = None
+
+
+class RefundSucceeded(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    refund_id: Annotated[Identifier, Field(alias="refundId")]
+
+
+class RefundFailed(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    refund_id: Annotated[Identifier, Field(alias="refundId")]
+    failure_code: Annotated[StrictStr, Field(alias="failureCode")]
+
+
+class RegisterOrder(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    customer_id: Annotated[Identifier | None, Field(alias="customerId")] = None
+    fulfillment_type: Annotated[StrictStr, Field(alias="fulfillmentType")]
+    location_id: Annotated[Identifier, Field(alias="locationId")]
+    total: Money
+    tax_included: Annotated[StrictBool, Field(alias="taxIncluded")]
+    lines: list[OrderLine]
+    charges: list[Charge]
+
+
+class OmsOrderRegistered(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    oms_order_id: Annotated[StrictStr, Field(alias="omsOrderId")]
+
+
+class OmsRegistrationDelayed(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+
+
+class OmsOrderRefused(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    refusal_code: Annotated[StrictStr, Field(alias="refusalCode")]

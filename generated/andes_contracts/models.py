@@ -1,0 +1,770 @@
+# Generated from specs/ by `nox -s generate`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from andes_contracts.base import Model
+from pydantic import AwareDatetime, ConfigDict, Field, StrictBool, StrictInt, StrictStr
+from typing_extensions import TypeAliasType
+
+Identifier = TypeAliasType(
+    "Identifier",
+    Annotated[
+        StrictStr,
+        Field(
+            description="1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.",
+            pattern="^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$",
+        ),
+    ],
+)
+
+
+OrderId = TypeAliasType(
+    "OrderId",
+    Annotated[
+        StrictStr,
+        Field(
+            description="The layer's id for an order. It starts with `ord_` and sorts by time.",
+            pattern="^ord_[A-Za-z0-9]{1,60}$",
+        ),
+    ],
+)
+
+
+Amount = TypeAliasType(
+    "Amount",
+    Annotated[
+        StrictStr,
+        Field(
+            description='Money as a decimal string, never a float. `"10.5"` equals `"10.50"`; more decimals than the currency has is an error.',
+            pattern="^[0-9]{1,15}(\\.[0-9]{1,4})?$",
+        ),
+    ],
+)
+
+
+Currency = TypeAliasType(
+    "Currency",
+    Annotated[StrictStr, Field(description="An ISO 4217 code.", pattern="^[A-Z]{3}$")],
+)
+
+
+class Money(Model):
+    """
+    An amount with its currency.
+    """
+
+    amount: Amount
+    currency: Currency
+
+
+OrderStatus = TypeAliasType(
+    "OrderStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="Where the order is; it never moves backwards. An order is `DISPATCHED` from its first parcel, and `DELIVERED` when all that was not cancelled has arrived. New values may appear."
+        ),
+    ],
+)
+
+
+CancellationReason = TypeAliasType(
+    "CancellationReason",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. New values may appear."
+        ),
+    ],
+)
+
+
+PaymentMode = TypeAliasType(
+    "PaymentMode",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`CAPTURE`: the layer charges the card. `EXTERNAL`: the partner has collected the money."
+        ),
+    ],
+)
+
+
+class NextAction(Model):
+    """
+    What the shop must show before the bank decides (3-D Secure). The order waits meanwhile.
+    """
+
+    type: Annotated[
+        StrictStr,
+        Field(
+            description="`REDIRECT`: send the customer to `url`. New values may appear."
+        ),
+    ]
+    url: Annotated[
+        StrictStr, Field(description="The bank's page. Show it to this customer alone.")
+    ]
+
+
+class LineQuantity(Model):
+    """
+    Some units of one line of an order.
+    """
+
+    line_id: Annotated[Identifier, Field(alias="lineId")]
+    quantity: Annotated[StrictInt, Field(ge=1)]
+
+
+class Charge(Model):
+    """
+    Something that an order pays for besides its goods.
+    """
+
+    type: Annotated[StrictStr, Field(description="As sent, such as `SHIPPING`.")]
+    amount: Amount
+    tax: Amount
+
+
+class Health(Model):
+    """
+    A sign of life.
+    """
+
+    status: StrictStr
+
+
+StockStatus = TypeAliasType(
+    "StockStatus",
+    Annotated[
+        StrictStr,
+        Field(description="Whether anything is available. New values may appear."),
+    ],
+)
+
+
+PersonalText = TypeAliasType(
+    "PersonalText",
+    Annotated[
+        StrictStr,
+        Field(
+            description="Refused if it holds a card number (13 to 19 digits that pass the Luhn check).",
+            max_length=200,
+            min_length=1,
+        ),
+    ],
+)
+
+
+class Customer(Model):
+    """
+    Who buys. All but `customerId` is encrypted at rest and given only to the OMS.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    customer_id: Annotated[Identifier | None, Field(alias="customerId")] = None
+    name: PersonalText
+    email: Annotated[
+        StrictStr | None, Field(max_length=254, pattern="^[^@ ]+@[^@ ]+$")
+    ] = None
+    phone: Annotated[StrictStr | None, Field(pattern="^[+(0-9][0-9 ().-]{3,31}$")] = (
+        None
+    )
+    tax_id: Annotated[
+        StrictStr | None, Field(alias="taxId", max_length=64, min_length=1)
+    ] = None
+
+
+class Address(Model):
+    """
+    Where to deliver.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    recipient: PersonalText | None = None
+    line1: PersonalText
+    line2: PersonalText | None = None
+    city: PersonalText
+    region: PersonalText
+    postal_code: Annotated[PersonalText | None, Field(alias="postalCode")] = None
+    country: Annotated[
+        StrictStr, Field(description="ISO 3166-1 alpha-2.", pattern="^[A-Z]{2}$")
+    ]
+
+
+class LineRequest(Model):
+    """
+    Units of one SKU at one price. `discount` and `tax` are amounts for the whole line; the channel's policy limits the discount, to none by default. `lineId` is the line's number unless you give one. `priceVersion`, if sent, must be the version of this price.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    line_id: Annotated[Identifier | None, Field(alias="lineId")] = None
+    sku: Identifier
+    quantity: Annotated[StrictInt, Field(ge=1, le=1000000)]
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    price_version: Annotated[Identifier | None, Field(alias="priceVersion")] = None
+    discount: Amount | None = None
+    tax: Amount | None = None
+
+
+class ChargeRequest(Model):
+    """
+    Something to pay for besides the goods. `type` is a word such as `SHIPPING` or `GIFT_WRAP`.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    type: Identifier
+    amount: Amount
+    tax: Amount | None = None
+
+
+class PaymentRequest(Model):
+    """
+    How the order is paid. `amount` must equal the lines, less their discounts, plus charges, plus tax where it is not included. `CAPTURE` needs a token; `EXTERNAL`, for money that you have collected, takes none.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    mode: Literal["CAPTURE", "EXTERNAL"]
+    method: Annotated[
+        Literal["CARD", "CASH", "TRANSFER", "WALLET", "OTHER"] | None,
+        Field(description="`CAPTURE` takes only `CARD`."),
+    ] = None
+    token: Annotated[
+        StrictStr | None,
+        Field(
+            description="The gateway's token for the card, never its number.",
+            pattern="^[ -~]{1,255}$",
+        ),
+    ] = None
+    amount: Amount
+    currency: Currency
+
+
+class Reservation(Model):
+    """
+    The hold on an order's stock.
+    """
+
+    expires_at: Annotated[
+        AwareDatetime,
+        Field(
+            alias="expiresAt",
+            description="When the hold ends if the order is still unpaid.",
+        ),
+    ]
+
+
+class OrderLinks(Model):
+    """
+    Related routes.
+    """
+
+    self: StrictStr
+
+
+class Fulfillment(Model):
+    """
+    How and from where the order is served.
+    """
+
+    type: StrictStr
+    store_id: Annotated[StrictStr, Field(alias="storeId")]
+
+
+class Line(Model):
+    """
+    A line as ordered. `paid`, `shipped`, `cancelled` and `refunded` count its units.
+    """
+
+    line_id: Annotated[StrictStr, Field(alias="lineId")]
+    sku: StrictStr
+    quantity: StrictInt
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    price_version: Annotated[StrictStr, Field(alias="priceVersion")]
+    discount: Amount
+    tax: Amount
+    total: Amount
+    paid: StrictInt
+    shipped: StrictInt
+    cancelled: StrictInt
+    refunded: StrictInt
+
+
+PaymentStatus = TypeAliasType(
+    "PaymentStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`VOIDED` means that the charge was stopped before any money moved. New values may appear."
+        ),
+    ],
+)
+
+
+OmsSync = TypeAliasType(
+    "OmsSync",
+    Annotated[
+        StrictStr,
+        Field(
+            description="Whether the retailer's OMS has the order. It does not affect `status`. New values may appear."
+        ),
+    ],
+)
+
+
+class Shipment(Model):
+    """
+    One parcel.
+    """
+
+    shipment_id: Annotated[StrictStr, Field(alias="shipmentId")]
+    lines: list[LineQuantity]
+    carrier: StrictStr | None = None
+    tracking_number: Annotated[StrictStr | None, Field(alias="trackingNumber")] = None
+    dispatched_at: Annotated[AwareDatetime, Field(alias="dispatchedAt")]
+    delivered_at: Annotated[AwareDatetime | None, Field(alias="deliveredAt")] = None
+
+
+RefundStatus = TypeAliasType(
+    "RefundStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`DUE`: you collected the money (`EXTERNAL`), so you pay it back. New values may appear."
+        ),
+    ],
+)
+
+
+class GatewayCallback(Model):
+    """
+    An event in the gateway's own format.
+    """
+
+    model_config = ConfigDict(
+        extra="allow",
+    )
+    type: StrictStr
+
+
+class Price(Model):
+    """
+    The current price of one SKU.
+    """
+
+    sku: StrictStr
+    channel: StrictStr
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    currency: Currency
+    price_version: Annotated[
+        StrictStr,
+        Field(alias="priceVersion", description="May be sent back on an order's line."),
+    ]
+    as_of: Annotated[
+        AwareDatetime,
+        Field(
+            alias="asOf",
+            description="The latest moment at which the ERP is known to have held it.",
+        ),
+    ]
+    stale: Annotated[
+        StrictBool,
+        Field(description="True when `asOf` is older than the channel's threshold."),
+    ]
+
+
+class FieldError(Model):
+    """
+    What is wrong with one field.
+    """
+
+    field: Annotated[
+        StrictStr,
+        Field(
+            description="A path like `lines[0].quantity`, a parameter's name, or `body`."
+        ),
+    ]
+    code: Annotated[
+        StrictStr,
+        Field(description="A key of `x-field-problems`. New values may appear."),
+    ]
+    message: StrictStr
+    available: Annotated[
+        StrictInt | None,
+        Field(description="With `INSUFFICIENT_STOCK`: what you can order of this SKU."),
+    ] = None
+    unit_price: Annotated[
+        StrictStr | None,
+        Field(
+            alias="unitPrice", description="With `PRICE_MISMATCH`: the current price."
+        ),
+    ] = None
+    currency: Annotated[
+        StrictStr | None, Field(description="With `PRICE_MISMATCH`: its currency.")
+    ] = None
+    price_version: Annotated[
+        StrictStr | None,
+        Field(alias="priceVersion", description="With `PRICE_MISMATCH`: its version."),
+    ] = None
+
+
+class PriceSetting(Model):
+    """
+    A new base price.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    sku: Identifier
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    currency: Currency
+    correction: Annotated[
+        StrictBool, Field(description="Ends all earlier versions at once.")
+    ] = False
+    name: Annotated[
+        StrictStr | None,
+        Field(description="The product's name.", max_length=200, min_length=1),
+    ] = None
+
+
+class StockSetting(Model):
+    """
+    A new count.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    sku: Identifier
+    store_id: Annotated[Identifier, Field(alias="storeId")]
+    on_hand: Annotated[StrictInt, Field(alias="onHand", ge=0, le=1000000000000)]
+
+
+class Applied(Model):
+    """
+    How many items were applied.
+    """
+
+    applied: StrictInt
+
+
+class LedgerEntry(Model):
+    """
+    One charge.
+    """
+
+    order_id: Annotated[StrictStr, Field(alias="orderId")]
+    amount: Amount
+    currency: Currency
+    status: StrictStr
+    refunded: Amount
+
+
+class Authentication(Model):
+    """
+    The outcome of a 3-D Secure challenge.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    order_id: Annotated[Identifier, Field(alias="orderId")]
+    passed: StrictBool
+
+
+class OmsOrderLine(Model):
+    """
+    A line as the OMS received it.
+    """
+
+    sku: StrictStr
+    quantity: StrictInt
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+
+
+class Outage(Model):
+    """
+    Whether a system is down.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    down: StrictBool
+
+
+class Stock(Model):
+    """
+    What one channel can order of one SKU at one store.
+    """
+
+    sku: StrictStr
+    store_id: Annotated[StrictStr, Field(alias="storeId")]
+    channel: StrictStr
+    available: Annotated[
+        StrictInt,
+        Field(
+            description="On hand, less reserved, less the safety buffer; never above the channel's visible cap.",
+            ge=0,
+        ),
+    ]
+    status: StockStatus
+    as_of: Annotated[
+        AwareDatetime,
+        Field(
+            alias="asOf",
+            description="The latest moment at which the WMS is known to have held it.",
+        ),
+    ]
+    stale: Annotated[
+        StrictBool,
+        Field(description="True when `asOf` is older than the channel's threshold."),
+    ]
+
+
+class FulfillmentRequest(Model):
+    """
+    Where the goods come from and go to. `DELIVERY` needs an address; `PICKUP` does not.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    type: Literal["DELIVERY", "PICKUP"]
+    store_id: Annotated[Identifier, Field(alias="storeId")]
+    address: Address | None = None
+
+
+class OrderSummary(Model):
+    """
+    An order in brief.
+    """
+
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[StrictStr, Field(alias="externalOrderId")]
+    channel: StrictStr
+    status: OrderStatus
+    cancellation_reason: Annotated[
+        CancellationReason | None, Field(alias="cancellationReason")
+    ] = None
+    reservation: Reservation
+    total: Money
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+    updated_at: Annotated[AwareDatetime, Field(alias="updatedAt")]
+    links: OrderLinks
+
+
+class OrderPage(Model):
+    """
+    A page of orders.
+    """
+
+    items: list[OrderSummary]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class Payment(Model):
+    """
+    Where the money stands.
+    """
+
+    mode: PaymentMode
+    status: PaymentStatus
+    reference: Annotated[
+        StrictStr | None,
+        Field(description="The gateway's id for the charge, kept for a decline too."),
+    ] = None
+    decline_code: Annotated[
+        StrictStr | None,
+        Field(
+            alias="declineCode",
+            description="The gateway's reason for a decline, such as `insufficient_funds`.",
+        ),
+    ] = None
+    next_action: Annotated[NextAction | None, Field(alias="nextAction")] = None
+    refunded: Amount
+
+
+class Refund(Model):
+    """
+    Money going back. Refunds, pending ones included, never add up to more than was paid.
+    """
+
+    refund_id: Annotated[StrictStr, Field(alias="refundId")]
+    amount: Amount
+    status: RefundStatus
+    lines: list[LineQuantity]
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+
+
+class PriceList(Model):
+    """
+    The answer for each SKU asked.
+    """
+
+    items: list[Price]
+    not_found: Annotated[
+        list[StrictStr],
+        Field(
+            alias="notFound",
+            description="SKUs that are unknown, inactive, without a price, or not sold in this channel.",
+        ),
+    ]
+
+
+class Problem(Model):
+    """
+    An error, as RFC 9457 describes it.
+    """
+
+    type: Annotated[StrictStr, Field(description="Names the kind of problem.")]
+    title: StrictStr
+    status: StrictInt
+    detail: StrictStr
+    instance: Annotated[StrictStr, Field(description="Names this occurrence.")]
+    code: Annotated[
+        StrictStr,
+        Field(
+            description="What to branch on: a key of `x-problems`. New values may appear."
+        ),
+    ]
+    correlation_id: Annotated[
+        StrictStr,
+        Field(alias="correlationId", description="Quote this when you ask for help."),
+    ]
+    errors: Annotated[
+        list[FieldError],
+        Field(
+            description="Every invalid field, up to 10,000. Checks across fields run once each field is valid alone."
+        ),
+    ]
+
+
+class PriceSettings(Model):
+    """
+    Prices to set, in order.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    items: Annotated[list[PriceSetting], Field(max_length=10000)]
+
+
+class StockSettings(Model):
+    """
+    Stock levels to set, in order.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    items: Annotated[list[StockSetting], Field(max_length=10000)]
+
+
+class Ledger(Model):
+    """
+    The gateway's own record.
+    """
+
+    items: list[LedgerEntry]
+
+
+class OmsOrder(Model):
+    """
+    An order as the OMS received it.
+    """
+
+    oms_order_id: Annotated[StrictStr, Field(alias="omsOrderId")]
+    order_id: Annotated[StrictStr, Field(alias="orderId")]
+    external_order_id: Annotated[StrictStr, Field(alias="externalOrderId")]
+    store_id: Annotated[StrictStr, Field(alias="storeId")]
+    total: Money
+    lines: list[OmsOrderLine]
+    customer: Customer
+    address: Address | None = None
+
+
+class StockList(Model):
+    """
+    The answer for each SKU asked.
+    """
+
+    items: list[Stock]
+    not_found: Annotated[
+        list[StrictStr],
+        Field(alias="notFound", description="SKUs that this store has never reported."),
+    ]
+
+
+class OrderRequest(Model):
+    """
+    An order to place.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier | None = None
+    customer: Customer
+    fulfillment: FulfillmentRequest
+    lines: Annotated[
+        list[LineRequest],
+        Field(
+            description="A SKU may stand on several lines, at different accepted prices.",
+            max_length=2000,
+            min_length=1,
+        ),
+    ]
+    charges: Annotated[list[ChargeRequest] | None, Field(max_length=20)] = None
+    tax_included: Annotated[
+        StrictBool,
+        Field(
+            alias="taxIncluded",
+            description="Whether each `tax` is part of its price already. If false, it is added to the total.",
+        ),
+    ] = True
+    payment: PaymentRequest
+
+
+class Order(OrderSummary):
+    """
+    An order, whole.
+    """
+
+    fulfillment: Fulfillment
+    tax_included: Annotated[StrictBool, Field(alias="taxIncluded")]
+    lines: list[Line]
+    charges: list[Charge]
+    payment: Payment
+    oms_sync: Annotated[OmsSync, Field(alias="omsSync")]
+    oms_order_id: Annotated[
+        StrictStr | None,
+        Field(alias="omsOrderId", description="The order's id in the retailer's OMS."),
+    ] = None
+    shipments: list[Shipment]
+    refunds: list[Refund]
+
+
+class OmsOrderList(Model):
+    """
+    What the OMS holds.
+    """
+
+    items: list[OmsOrder]

@@ -1,0 +1,180 @@
+# Generated from specs/ by `nox -s generate`. Do not edit.
+"""The error table."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    VALIDATION_ERROR = "VALIDATION_ERROR"
+    UNAUTHENTICATED = "UNAUTHENTICATED"
+    INSUFFICIENT_SCOPE = "INSUFFICIENT_SCOPE"
+    CHANNEL_NOT_ALLOWED = "CHANNEL_NOT_ALLOWED"
+    NOT_FOUND = "NOT_FOUND"
+    METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED"
+    INSUFFICIENT_STOCK = "INSUFFICIENT_STOCK"
+    EXTERNAL_ORDER_CONFLICT = "EXTERNAL_ORDER_CONFLICT"
+    REQUEST_IN_PROGRESS = "REQUEST_IN_PROGRESS"
+    PAYLOAD_TOO_LARGE = "PAYLOAD_TOO_LARGE"
+    UNSUPPORTED_MEDIA_TYPE = "UNSUPPORTED_MEDIA_TYPE"
+    UNKNOWN_SKU = "UNKNOWN_SKU"
+    PRICE_MISMATCH = "PRICE_MISMATCH"
+    IDEMPOTENCY_KEY_REUSED = "IDEMPOTENCY_KEY_REUSED"
+    RATE_LIMITED = "RATE_LIMITED"
+    INTERNAL_ERROR = "INTERNAL_ERROR"
+    DEPENDENCY_UNAVAILABLE = "DEPENDENCY_UNAVAILABLE"
+
+
+class FieldCode(StrEnum):
+    REQUIRED = "REQUIRED"
+    UNKNOWN_FIELD = "UNKNOWN_FIELD"
+    REPEATED = "REPEATED"
+    WRONG_TYPE = "WRONG_TYPE"
+    WRONG_FORMAT = "WRONG_FORMAT"
+    NOT_AN_OPTION = "NOT_AN_OPTION"
+    TOO_SMALL = "TOO_SMALL"
+    TOO_LARGE = "TOO_LARGE"
+    TOO_SHORT = "TOO_SHORT"
+    TOO_LONG = "TOO_LONG"
+    INVALID = "INVALID"
+    MALFORMED_JSON = "MALFORMED_JSON"
+    DUPLICATE_KEY = "DUPLICATE_KEY"
+    FORBIDDEN_CHARACTER = "FORBIDDEN_CHARACTER"
+    TOO_DEEP = "TOO_DEEP"
+    NUMBER_TOO_LONG = "NUMBER_TOO_LONG"
+    CARD_NUMBER = "CARD_NUMBER"
+    UNKNOWN_CURRENCY = "UNKNOWN_CURRENCY"
+    TOO_MANY_DECIMALS = "TOO_MANY_DECIMALS"
+    TOTAL_MISMATCH = "TOTAL_MISMATCH"
+    MORE_THAN_THE_PRICE = "MORE_THAN_THE_PRICE"
+    NOT_FOR_THIS_MODE = "NOT_FOR_THIS_MODE"
+    NOT_ALLOWED = "NOT_ALLOWED"
+    BAD_SIGNATURE = "BAD_SIGNATURE"
+    UNKNOWN_SKU = "UNKNOWN_SKU"
+    PRICE_MISMATCH = "PRICE_MISMATCH"
+    DISCOUNT_NOT_ALLOWED = "DISCOUNT_NOT_ALLOWED"
+    INSUFFICIENT_STOCK = "INSUFFICIENT_STOCK"
+
+
+STATUS: dict[Code, int] = {
+    Code.VALIDATION_ERROR: 400,
+    Code.UNAUTHENTICATED: 401,
+    Code.INSUFFICIENT_SCOPE: 403,
+    Code.CHANNEL_NOT_ALLOWED: 403,
+    Code.NOT_FOUND: 404,
+    Code.METHOD_NOT_ALLOWED: 405,
+    Code.INSUFFICIENT_STOCK: 409,
+    Code.EXTERNAL_ORDER_CONFLICT: 409,
+    Code.REQUEST_IN_PROGRESS: 409,
+    Code.PAYLOAD_TOO_LARGE: 413,
+    Code.UNSUPPORTED_MEDIA_TYPE: 415,
+    Code.UNKNOWN_SKU: 422,
+    Code.PRICE_MISMATCH: 422,
+    Code.IDEMPOTENCY_KEY_REUSED: 422,
+    Code.RATE_LIMITED: 429,
+    Code.INTERNAL_ERROR: 500,
+    Code.DEPENDENCY_UNAVAILABLE: 503,
+}
+
+TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
+    "en": {
+        Code.VALIDATION_ERROR: ('The request is not valid', 'The body or parameters break the contract. `errors` names each field.'),
+        Code.UNAUTHENTICATED: ('Authentication is needed', 'The token is missing, expired or invalid. Get a new one and try again.'),
+        Code.INSUFFICIENT_SCOPE: ('A scope is missing', 'The token lacks the scope that this route needs.'),
+        Code.CHANNEL_NOT_ALLOWED: ('Not allowed for this partner', 'The channel, store or payment mode is not one of yours.'),
+        Code.NOT_FOUND: ('Not found', 'There is no such resource.'),
+        Code.METHOD_NOT_ALLOWED: ('Method not allowed', 'This route does not take that method. `Allow` lists those that it takes.'),
+        Code.INSUFFICIENT_STOCK: ('Not enough stock', 'Nothing was reserved. `errors` gives what is available for each short line.'),
+        Code.EXTERNAL_ORDER_CONFLICT: ('That order id is taken', 'This externalOrderId belongs to an order with another channel, store, goods or total.'),
+        Code.REQUEST_IN_PROGRESS: ('The request is still running', 'An earlier request for this has not finished. Retry with the same key.'),
+        Code.PAYLOAD_TOO_LARGE: ('The body is too large', "The body is over this route's limit."),
+        Code.UNSUPPORTED_MEDIA_TYPE: ('The body is not JSON', 'Send the body with Content-Type: application/json.'),
+        Code.UNKNOWN_SKU: ('Unknown SKU', 'A SKU does not exist or is not sold in this channel. `errors` names each line.'),
+        Code.PRICE_MISMATCH: ('The price is not accepted', 'A price, currency or discount is not accepted. `errors` gives the current price.'),
+        Code.IDEMPOTENCY_KEY_REUSED: ('The key was used before', 'This Idempotency-Key came with another body. Use a new key for a new request.'),
+        Code.RATE_LIMITED: ('The quota is spent', 'Wait for the seconds in Retry-After.'),
+        Code.INTERNAL_ERROR: ('Internal error', 'Something unforeseen happened. It is safe to retry with the same key.'),
+        Code.DEPENDENCY_UNAVAILABLE: ('Temporarily unavailable', 'The layer cannot answer safely now. Retry with the same key.'),
+    },
+    "es": {
+        Code.VALIDATION_ERROR: ('La solicitud no es válida', 'El cuerpo o los parámetros incumplen el contrato. `errors` indica cada campo.'),
+        Code.UNAUTHENTICATED: ('Se requiere autenticación', 'El token falta, venció o no es válido. Obtenga uno nuevo y reintente.'),
+        Code.INSUFFICIENT_SCOPE: ('Falta un permiso', 'El token no tiene el permiso que exige esta ruta.'),
+        Code.CHANNEL_NOT_ALLOWED: ('No permitido para este socio', 'El canal, la tienda o el modo de pago no es uno de los suyos.'),
+        Code.NOT_FOUND: ('No encontrado', 'El recurso no existe.'),
+        Code.METHOD_NOT_ALLOWED: ('Método no permitido', 'Esta ruta no admite ese método. `Allow` indica los que admite.'),
+        Code.INSUFFICIENT_STOCK: ('Existencias insuficientes', 'No se reservó nada. `errors` indica lo disponible para cada línea afectada.'),
+        Code.EXTERNAL_ORDER_CONFLICT: ('Ese pedido ya existe', 'Este externalOrderId es de un pedido con otro canal, tienda, artículos o total.'),
+        Code.REQUEST_IN_PROGRESS: ('La solicitud sigue en curso', 'Una solicitud anterior no ha terminado. Reintente con la misma clave.'),
+        Code.PAYLOAD_TOO_LARGE: ('El cuerpo es demasiado grande', 'El cuerpo supera el límite de esta ruta.'),
+        Code.UNSUPPORTED_MEDIA_TYPE: ('El cuerpo no es JSON', 'Envíe el cuerpo con Content-Type: application/json.'),
+        Code.UNKNOWN_SKU: ('SKU desconocido', 'Un SKU no existe o no se vende en este canal. `errors` indica cada línea.'),
+        Code.PRICE_MISMATCH: ('El precio no se acepta', 'No se acepta un precio, moneda o descuento. `errors` indica el precio vigente.'),
+        Code.IDEMPOTENCY_KEY_REUSED: ('La clave ya se usó', 'Esta Idempotency-Key llegó con otro cuerpo. Use una clave nueva para otra solicitud.'),
+        Code.RATE_LIMITED: ('Se agotó la cuota', 'Espere los segundos que indica Retry-After.'),
+        Code.INTERNAL_ERROR: ('Error interno', 'Ocurrió algo imprevisto. Puede reintentar con la misma clave.'),
+        Code.DEPENDENCY_UNAVAILABLE: ('No disponible por ahora', 'La capa no puede responder con seguridad. Reintente con la misma clave.'),
+    },
+}
+
+FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
+    "en": {
+        FieldCode.REQUIRED: 'This is required.',
+        FieldCode.UNKNOWN_FIELD: 'The contract has no such field.',
+        FieldCode.REPEATED: 'This may be given only once.',
+        FieldCode.WRONG_TYPE: 'This must be of type {expected}.',
+        FieldCode.WRONG_FORMAT: 'This must match {expected}.',
+        FieldCode.NOT_AN_OPTION: 'This must be one of: {expected}.',
+        FieldCode.TOO_SMALL: 'The minimum is {limit}.',
+        FieldCode.TOO_LARGE: 'The maximum is {limit}.',
+        FieldCode.TOO_SHORT: 'The minimum length is {limit}.',
+        FieldCode.TOO_LONG: 'The maximum length is {limit}.',
+        FieldCode.INVALID: 'This value is not valid.',
+        FieldCode.MALFORMED_JSON: 'The body is not well-formed JSON in UTF-8.',
+        FieldCode.DUPLICATE_KEY: 'An object repeats a key.',
+        FieldCode.FORBIDDEN_CHARACTER: 'Text may not hold NUL or a lone surrogate.',
+        FieldCode.TOO_DEEP: 'JSON may not nest past 64 levels.',
+        FieldCode.NUMBER_TOO_LONG: 'A number has 38 digits or more.',
+        FieldCode.CARD_NUMBER: "This seems to hold a card number. Never send one; send the gateway's token as payment.token.",
+        FieldCode.UNKNOWN_CURRENCY: 'This is not an ISO 4217 currency.',
+        FieldCode.TOO_MANY_DECIMALS: 'The currency has {limit} decimals.',
+        FieldCode.TOTAL_MISMATCH: 'This must equal the lines, less their discounts, plus charges, plus tax where it is not included.',
+        FieldCode.MORE_THAN_THE_PRICE: 'This is more than the amount that it is part of.',
+        FieldCode.NOT_FOR_THIS_MODE: 'This payment mode does not take it.',
+        FieldCode.NOT_ALLOWED: 'This is not one of yours.',
+        FieldCode.BAD_SIGNATURE: 'The signature is wrong or too old.',
+        FieldCode.UNKNOWN_SKU: 'This SKU is not sold in this channel.',
+        FieldCode.PRICE_MISMATCH: 'The current price is {unitPrice} {currency}, version {priceVersion}.',
+        FieldCode.DISCOUNT_NOT_ALLOWED: 'This channel allows a discount of at most {limit}% of the line.',
+        FieldCode.INSUFFICIENT_STOCK: 'Available: {available}.',
+    },
+    "es": {
+        FieldCode.REQUIRED: 'Este dato es obligatorio.',
+        FieldCode.UNKNOWN_FIELD: 'El contrato no tiene este campo.',
+        FieldCode.REPEATED: 'Solo puede indicarse una vez.',
+        FieldCode.WRONG_TYPE: 'Debe ser de tipo {expected}.',
+        FieldCode.WRONG_FORMAT: 'Debe ajustarse a {expected}.',
+        FieldCode.NOT_AN_OPTION: 'Debe ser uno de estos valores: {expected}.',
+        FieldCode.TOO_SMALL: 'El mínimo es {limit}.',
+        FieldCode.TOO_LARGE: 'El máximo es {limit}.',
+        FieldCode.TOO_SHORT: 'La longitud mínima es {limit}.',
+        FieldCode.TOO_LONG: 'La longitud máxima es {limit}.',
+        FieldCode.INVALID: 'Este valor no es válido.',
+        FieldCode.MALFORMED_JSON: 'El cuerpo no es JSON bien formado en UTF-8.',
+        FieldCode.DUPLICATE_KEY: 'Un objeto repite una clave.',
+        FieldCode.FORBIDDEN_CHARACTER: 'El texto no admite NUL ni sustitutos sueltos.',
+        FieldCode.TOO_DEEP: 'El JSON no puede anidar más de 64 niveles.',
+        FieldCode.NUMBER_TOO_LONG: 'Un número tiene 38 dígitos o más.',
+        FieldCode.CARD_NUMBER: 'Parece contener un número de tarjeta. No lo envíe nunca; envíe el token de la pasarela en payment.token.',
+        FieldCode.UNKNOWN_CURRENCY: 'No es una moneda ISO 4217.',
+        FieldCode.TOO_MANY_DECIMALS: 'La moneda tiene {limit} decimales.',
+        FieldCode.TOTAL_MISMATCH: 'Debe ser igual a las líneas, menos sus descuentos, más los cargos, más el impuesto si no está incluido.',
+        FieldCode.MORE_THAN_THE_PRICE: 'Supera el importe del que forma parte.',
+        FieldCode.NOT_FOR_THIS_MODE: 'Este modo de pago no lo admite.',
+        FieldCode.NOT_ALLOWED: 'No es uno de los suyos.',
+        FieldCode.BAD_SIGNATURE: 'La firma es incorrecta o demasiado antigua.',
+        FieldCode.UNKNOWN_SKU: 'Este SKU no se vende en este canal.',
+        FieldCode.PRICE_MISMATCH: 'El precio vigente es {unitPrice} {currency}, versión {priceVersion}.',
+        FieldCode.DISCOUNT_NOT_ALLOWED: 'Este canal permite un descuento máximo del {limit}% de la línea.',
+        FieldCode.INSUFFICIENT_STOCK: 'Disponible: {available}.',
+    },
+}

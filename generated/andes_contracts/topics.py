@@ -1,0 +1,172 @@
+# Generated from specs/ by `nox -s generate`. Do not edit.
+"""Each topic, with the events that it carries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeAlias, TypeVar
+
+from andes_contracts import events
+from andes_contracts.base import Model
+
+Data = TypeVar("Data", bound=Model, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Topic(Generic[Data]):
+    address: str
+    # The field of an event's data that keys it. An event without that field goes to every partition.
+    key: str
+    # By CloudEvents type.
+    events: Mapping[str, type[Data]]
+
+
+PricesData: TypeAlias = (
+    events.ProductChanged
+    | events.PriceChanged
+    | events.PriceWithdrawn
+    | events.PriceFeedProgressed
+)
+PRICES: Topic[PricesData] = Topic(
+    "andes.catalog.prices.v1",
+    "sku",
+    {
+        "andes.product-changed.v1": events.ProductChanged,
+        "andes.price-changed.v1": events.PriceChanged,
+        "andes.price-withdrawn.v1": events.PriceWithdrawn,
+        "andes.price-feed-progressed.v1": events.PriceFeedProgressed,
+    },
+)
+
+SegmentsData: TypeAlias = (
+    events.CustomerSegmentChanged
+)
+SEGMENTS: Topic[SegmentsData] = Topic(
+    "andes.crm.segments.v1",
+    "customer_id",
+    {
+        "andes.customer-segment-changed.v1": events.CustomerSegmentChanged,
+    },
+)
+
+StockLevelsData: TypeAlias = (
+    events.StockLevelChanged
+    | events.StockFeedProgressed
+)
+STOCK_LEVELS: Topic[StockLevelsData] = Topic(
+    "andes.inventory.stock-levels.v1",
+    "sku",
+    {
+        "andes.stock-level-changed.v1": events.StockLevelChanged,
+        "andes.stock-feed-progressed.v1": events.StockFeedProgressed,
+    },
+)
+
+ReservationsData: TypeAlias = (
+    events.ReservationChanged
+)
+RESERVATIONS: Topic[ReservationsData] = Topic(
+    "andes.inventory.reservations.v1",
+    "order_id",
+    {
+        "andes.reservation-changed.v1": events.ReservationChanged,
+    },
+)
+
+OrderEventsData: TypeAlias = (
+    events.OrderAccepted
+    | events.OrderAwaitsCustomer
+    | events.OrderPaid
+    | events.OrderPaymentRejected
+    | events.OrderConfirmed
+    | events.OrderCancelled
+    | events.OrderRefunded
+    | events.OrderRefundDue
+)
+ORDER_EVENTS: Topic[OrderEventsData] = Topic(
+    "andes.orders.events.v1",
+    "order_id",
+    {
+        "andes.order-accepted.v1": events.OrderAccepted,
+        "andes.order-awaits-customer.v1": events.OrderAwaitsCustomer,
+        "andes.order-paid.v1": events.OrderPaid,
+        "andes.order-payment-rejected.v1": events.OrderPaymentRejected,
+        "andes.order-confirmed.v1": events.OrderConfirmed,
+        "andes.order-cancelled.v1": events.OrderCancelled,
+        "andes.order-refunded.v1": events.OrderRefunded,
+        "andes.order-refund-due.v1": events.OrderRefundDue,
+    },
+)
+
+PaymentCommandsData: TypeAlias = (
+    events.ChargePayment
+    | events.VoidPayment
+    | events.RefundPayment
+)
+PAYMENT_COMMANDS: Topic[PaymentCommandsData] = Topic(
+    "andes.payments.commands.v1",
+    "order_id",
+    {
+        "andes.charge-payment.v1": events.ChargePayment,
+        "andes.void-payment.v1": events.VoidPayment,
+        "andes.refund-payment.v1": events.RefundPayment,
+    },
+)
+
+PaymentResultsData: TypeAlias = (
+    events.PaymentApproved
+    | events.PaymentDeclined
+    | events.PaymentActionRequired
+    | events.PaymentVoided
+    | events.RefundSucceeded
+    | events.RefundFailed
+)
+PAYMENT_RESULTS: Topic[PaymentResultsData] = Topic(
+    "andes.payments.events.v1",
+    "order_id",
+    {
+        "andes.payment-approved.v1": events.PaymentApproved,
+        "andes.payment-declined.v1": events.PaymentDeclined,
+        "andes.payment-action-required.v1": events.PaymentActionRequired,
+        "andes.payment-voided.v1": events.PaymentVoided,
+        "andes.refund-succeeded.v1": events.RefundSucceeded,
+        "andes.refund-failed.v1": events.RefundFailed,
+    },
+)
+
+OmsCommandsData: TypeAlias = (
+    events.RegisterOrder
+)
+OMS_COMMANDS: Topic[OmsCommandsData] = Topic(
+    "andes.oms.commands.v1",
+    "order_id",
+    {
+        "andes.register-order.v1": events.RegisterOrder,
+    },
+)
+
+OmsEventsData: TypeAlias = (
+    events.OmsOrderRegistered
+    | events.OmsRegistrationDelayed
+    | events.OmsOrderRefused
+)
+OMS_EVENTS: Topic[OmsEventsData] = Topic(
+    "andes.oms.events.v1",
+    "order_id",
+    {
+        "andes.oms-order-registered.v1": events.OmsOrderRegistered,
+        "andes.oms-registration-delayed.v1": events.OmsRegistrationDelayed,
+        "andes.oms-order-refused.v1": events.OmsOrderRefused,
+    },
+)
+
+ALL: tuple[Topic[Model], ...] = (
+    PRICES,
+    SEGMENTS,
+    STOCK_LEVELS,
+    RESERVATIONS,
+    ORDER_EVENTS,
+    PAYMENT_COMMANDS,
+    PAYMENT_RESULTS,
+    OMS_COMMANDS,
+    OMS_EVENTS,
+)

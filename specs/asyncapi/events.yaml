@@ -1,0 +1,862 @@
+asyncapi: 3.0.0
+info:
+  title: Andes events
+  version: 1.0.0
+  description: |
+    Every message is a CloudEvent 1.0 in structured JSON. `x-key` names the field of `data` that keys a topic:
+    the events of one key stay in order, and nothing else does. Delivery is at least once, so drop repeats by
+    `source` and `id`. Ignore fields, enum values and event types that you do not know. No event holds personal data.
+defaultContentType: application/cloudevents+json
+
+channels:
+  prices:
+    address: andes.catalog.prices.v1
+    description: Products and their prices, from the ERP or a file.
+    x-key: sku
+    messages:
+      ProductChangedEvent: {$ref: '#/components/messages/ProductChangedEvent'}
+      PriceChangedEvent: {$ref: '#/components/messages/PriceChangedEvent'}
+      PriceWithdrawnEvent: {$ref: '#/components/messages/PriceWithdrawnEvent'}
+      PriceFeedProgressedEvent: {$ref: '#/components/messages/PriceFeedProgressedEvent'}
+  segments:
+    address: andes.crm.segments.v1
+    description: Which segment each customer is in.
+    x-key: customerId
+    messages:
+      CustomerSegmentChangedEvent: {$ref: '#/components/messages/CustomerSegmentChangedEvent'}
+  stockLevels:
+    address: andes.inventory.stock-levels.v1
+    description: Absolute counts, from the WMS or a file.
+    x-key: sku
+    messages:
+      StockLevelChangedEvent: {$ref: '#/components/messages/StockLevelChangedEvent'}
+      StockFeedProgressedEvent: {$ref: '#/components/messages/StockFeedProgressedEvent'}
+  reservations:
+    address: andes.inventory.reservations.v1
+    description: What happens to each order's hold on stock.
+    x-key: orderId
+    messages:
+      ReservationChangedEvent: {$ref: '#/components/messages/ReservationChangedEvent'}
+  orderEvents:
+    address: andes.orders.events.v1
+    description: The life of each order, as its partner may see it.
+    x-key: orderId
+    messages:
+      OrderAcceptedEvent: {$ref: '#/components/messages/OrderAcceptedEvent'}
+      OrderAwaitsCustomerEvent: {$ref: '#/components/messages/OrderAwaitsCustomerEvent'}
+      OrderPaidEvent: {$ref: '#/components/messages/OrderPaidEvent'}
+      OrderPaymentRejectedEvent: {$ref: '#/components/messages/OrderPaymentRejectedEvent'}
+      OrderConfirmedEvent: {$ref: '#/components/messages/OrderConfirmedEvent'}
+      OrderCancelledEvent: {$ref: '#/components/messages/OrderCancelledEvent'}
+      OrderRefundedEvent: {$ref: '#/components/messages/OrderRefundedEvent'}
+      OrderRefundDueEvent: {$ref: '#/components/messages/OrderRefundDueEvent'}
+  paymentCommands:
+    address: andes.payments.commands.v1
+    description: What orders asks of payments. A command is sent again until it is answered, and a repeat is answered again.
+    x-key: orderId
+    messages:
+      ChargePaymentEvent: {$ref: '#/components/messages/ChargePaymentEvent'}
+      VoidPaymentEvent: {$ref: '#/components/messages/VoidPaymentEvent'}
+      RefundPaymentEvent: {$ref: '#/components/messages/RefundPaymentEvent'}
+  paymentResults:
+    address: andes.payments.events.v1
+    description: What the gateway did.
+    x-key: orderId
+    messages:
+      PaymentApprovedEvent: {$ref: '#/components/messages/PaymentApprovedEvent'}
+      PaymentDeclinedEvent: {$ref: '#/components/messages/PaymentDeclinedEvent'}
+      PaymentActionRequiredEvent: {$ref: '#/components/messages/PaymentActionRequiredEvent'}
+      PaymentVoidedEvent: {$ref: '#/components/messages/PaymentVoidedEvent'}
+      RefundSucceededEvent: {$ref: '#/components/messages/RefundSucceededEvent'}
+      RefundFailedEvent: {$ref: '#/components/messages/RefundFailedEvent'}
+  omsCommands:
+    address: andes.oms.commands.v1
+    description: What orders asks of the OMS adapter. A command is sent again until it is answered.
+    x-key: orderId
+    messages:
+      RegisterOrderEvent: {$ref: '#/components/messages/RegisterOrderEvent'}
+  omsEvents:
+    address: andes.oms.events.v1
+    description: What the OMS did.
+    x-key: orderId
+    messages:
+      OmsOrderRegisteredEvent: {$ref: '#/components/messages/OmsOrderRegisteredEvent'}
+      OmsRegistrationDelayedEvent: {$ref: '#/components/messages/OmsRegistrationDelayedEvent'}
+      OmsOrderRefusedEvent: {$ref: '#/components/messages/OmsOrderRefusedEvent'}
+
+operations:
+  readPrices:
+    action: receive
+    summary: 'Written by: erp, files. Read by: pricing, orders.'
+    channel: {$ref: '#/channels/prices'}
+  readSegments:
+    action: receive
+    summary: 'Written by: crm. Read by: pricing, orders.'
+    channel: {$ref: '#/channels/segments'}
+  readStockLevels:
+    action: receive
+    summary: 'Written by: wms, files. Read by: inventory.'
+    channel: {$ref: '#/channels/stockLevels'}
+  readReservations:
+    action: receive
+    summary: 'Written by: inventory. Read by: none in the layer.'
+    channel: {$ref: '#/channels/reservations'}
+  readOrderEvents:
+    action: receive
+    summary: 'Written by: orders. Read by: none in the layer.'
+    channel: {$ref: '#/channels/orderEvents'}
+  readPaymentCommands:
+    action: receive
+    summary: 'Written by: orders. Read by: payments.'
+    channel: {$ref: '#/channels/paymentCommands'}
+  readPaymentResults:
+    action: receive
+    summary: 'Written by: payments. Read by: orders.'
+    channel: {$ref: '#/channels/paymentResults'}
+  readOmsCommands:
+    action: receive
+    summary: 'Written by: orders. Read by: oms.'
+    channel: {$ref: '#/channels/omsCommands'}
+  readOmsEvents:
+    action: receive
+    summary: 'Written by: oms. Read by: orders.'
+    channel: {$ref: '#/channels/omsEvents'}
+
+components:
+  messages:
+    ProductChangedEvent:
+      summary: A product as it now is. An older one never overwrites a newer one.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.product-changed.v1}
+              data: {$ref: '#/components/schemas/ProductChanged'}
+      examples:
+        - payload:
+            <<: &envelope
+              specversion: '1.0'
+              id: 01JC8ZB7Q2X9
+              source: /andes/erp
+              time: '2026-11-10T18:04:11Z'
+              datacontenttype: application/json
+              correlationid: 01JC8ZB7Q2X8
+              traceparent: 00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-00
+            type: andes.product-changed.v1
+            data: {sku: SKU-1001, name: Moka pot, gtin: '07701234500015', active: true,
+                   changedAt: '2026-11-10T18:04:11Z', sequence: 7}
+    PriceChangedEvent:
+      summary: A new version of the price for a channel, a segment, both, or neither (the base price).
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.price-changed.v1}
+              data: {$ref: '#/components/schemas/PriceChanged'}
+      examples:
+        - payload:
+            <<: *envelope
+            type: andes.price-changed.v1
+            data: {sku: SKU-1001, unitPrice: '159900.00', currency: COP, priceVersion: pv_01JC8Z4T6M,
+                   correction: false, changedAt: '2026-11-10T18:04:11Z', sequence: 8}
+    PriceWithdrawnEvent:
+      summary: A price no longer exists, so the next most specific one applies.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.price-withdrawn.v1}
+              data: {$ref: '#/components/schemas/PriceWithdrawn'}
+      examples:
+        - payload:
+            <<: *envelope
+            type: andes.price-withdrawn.v1
+            data: {sku: SKU-1001, channel: mkp-andino, priceVersion: pv_01JC8Z4T6N,
+                   changedAt: '2026-11-10T18:04:11Z', sequence: 9}
+    PriceFeedProgressedEvent:
+      summary: Every change up to `asOf` is earlier on this topic. It has no key and goes to every partition.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.price-feed-progressed.v1}
+              data: {$ref: '#/components/schemas/PriceFeedProgressed'}
+      examples:
+        - payload:
+            <<: *envelope
+            type: andes.price-feed-progressed.v1
+            data: {asOf: '2026-11-10T18:04:11Z'}
+    CustomerSegmentChangedEvent:
+      summary: A customer joined a segment or, with no `segment`, left it.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.customer-segment-changed.v1}
+              data: {$ref: '#/components/schemas/CustomerSegmentChanged'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/crm
+            type: andes.customer-segment-changed.v1
+            data: {customerId: cus_8f3a21, segment: gold, changedAt: '2026-11-10T18:04:11Z',
+                   sequence: 3}
+    StockLevelChangedEvent:
+      summary: What is on hand at one location. An older count never overwrites a newer one.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.stock-level-changed.v1}
+              data: {$ref: '#/components/schemas/StockLevelChanged'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.stock-level-changed.v1
+            data: {sku: SKU-1001, locationId: BOG-01, onHand: 44, feed: wms,
+                   wmsAsOf: '2026-11-10T18:04:11Z', sequence: 912}
+    StockFeedProgressedEvent:
+      summary: Every count of this feed up to `asOf` is earlier on this topic. It has no key and goes to every partition.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.stock-feed-progressed.v1}
+              data: {$ref: '#/components/schemas/StockFeedProgressed'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.stock-feed-progressed.v1
+            data: {feed: wms, asOf: '2026-11-10T18:04:11Z'}
+    ReservationChangedEvent:
+      summary: A reservation has a new status.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.reservation-changed.v1}
+              data: {$ref: '#/components/schemas/ReservationChanged'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/inventory
+            type: andes.reservation-changed.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, status: HELD}
+    OrderAcceptedEvent:
+      summary: The order is saved and its stock is held.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-accepted.v1}
+              data: {$ref: '#/components/schemas/OrderAccepted'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-accepted.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: PENDING_PAYMENT, sequence: 1, total: {amount: '319800.00', currency: COP}}
+    OrderAwaitsCustomerEvent:
+      summary: The bank asks for 3-D Secure.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-awaits-customer.v1}
+              data: {$ref: '#/components/schemas/OrderAwaitsCustomer'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-awaits-customer.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: PENDING_PAYMENT, sequence: 2, nextAction: {type: REDIRECT,
+                   url: 'https://bank.example/3ds/1'}}
+    OrderPaidEvent:
+      summary: The gateway approved the charge.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-paid.v1}
+              data: {$ref: '#/components/schemas/OrderPaid'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-paid.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: PENDING_PAYMENT, sequence: 2, total: {amount: '319800.00', currency: COP}}
+    OrderPaymentRejectedEvent:
+      summary: The gateway declined the charge. `OrderCancelled` follows.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-payment-rejected.v1}
+              data: {$ref: '#/components/schemas/OrderPaymentRejected'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-payment-rejected.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: PENDING_PAYMENT, sequence: 2, declineCode: insufficient_funds}
+    OrderConfirmedEvent:
+      summary: The order is paid and its stock is kept for good.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-confirmed.v1}
+              data: {$ref: '#/components/schemas/OrderConfirmed'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-confirmed.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: CONFIRMED, sequence: 3, total: {amount: '319800.00', currency: COP},
+                   lines: [{lineId: '1', sku: SKU-1001, quantity: 2, unitPrice: '159900.00',
+                   discount: '0.00', tax: '0.00'}]}
+    OrderCancelledEvent:
+      summary: The order will not be served.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-cancelled.v1}
+              data: {$ref: '#/components/schemas/OrderCancelled'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-cancelled.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: CANCELLED, sequence: 3, reason: PAYMENT_DECLINED}
+    OrderRefundedEvent:
+      summary: The gateway has given money back.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-refunded.v1}
+              data: {$ref: '#/components/schemas/OrderRefunded'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-refunded.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: CANCELLED, sequence: 4, refundId: rf_1, refund: {amount: '319800.00',
+                   currency: COP}}
+    OrderRefundDueEvent:
+      summary: The partner collected the money, so the partner must give this back.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-refund-due.v1}
+              data: {$ref: '#/components/schemas/OrderRefundDue'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-refund-due.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: CANCELLED, sequence: 3, refundId: rf_1, refund: {amount: '319800.00',
+                   currency: COP}}
+    ChargePaymentEvent:
+      summary: Charge the order, once in its whole life.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.charge-payment.v1}
+              data: {$ref: '#/components/schemas/ChargePayment'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.charge-payment.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, partnerId: marketplace,
+                   amount: '319800.00', currency: COP, sealedToken: azEAc2VhbGVk}
+    VoidPaymentEvent:
+      summary: Stop the charge if it has not gone through, and report the outcome either way. It may come before the charge.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.void-payment.v1}
+              data: {$ref: '#/components/schemas/VoidPayment'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.void-payment.v1
+            data: {orderId: ord_01JC8ZB7Q2X9}
+    RefundPaymentEvent:
+      summary: Give money back, once for each `refundId` of the order.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.refund-payment.v1}
+              data: {$ref: '#/components/schemas/RefundPayment'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.refund-payment.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, refundId: rf_1, amount: '319800.00'}
+    PaymentApprovedEvent:
+      summary: The money is taken. This outranks any earlier or later decline or void.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.payment-approved.v1}
+              data: {$ref: '#/components/schemas/PaymentApproved'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/payments
+            type: andes.payment-approved.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, reference: pi_3Q8x}
+    PaymentDeclinedEvent:
+      summary: The gateway refused the charge.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.payment-declined.v1}
+              data: {$ref: '#/components/schemas/PaymentDeclined'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/payments
+            type: andes.payment-declined.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, reference: pi_3Q8x, declineCode: insufficient_funds}
+    PaymentActionRequiredEvent:
+      summary: The customer must pass 3-D Secure.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.payment-action-required.v1}
+              data: {$ref: '#/components/schemas/PaymentActionRequired'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/payments
+            type: andes.payment-action-required.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, reference: pi_3Q8x, nextAction: {type: REDIRECT,
+                   url: 'https://bank.example/3ds/1'}}
+    PaymentVoidedEvent:
+      summary: No money was taken, and none will be.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.payment-voided.v1}
+              data: {$ref: '#/components/schemas/PaymentVoided'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/payments
+            type: andes.payment-voided.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, reference: pi_3Q8x}
+    RefundSucceededEvent:
+      summary: The money is on its way back.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.refund-succeeded.v1}
+              data: {$ref: '#/components/schemas/RefundSucceeded'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/payments
+            type: andes.refund-succeeded.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, refundId: rf_1}
+    RefundFailedEvent:
+      summary: The refund cannot be made, and needs an operator.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.refund-failed.v1}
+              data: {$ref: '#/components/schemas/RefundFailed'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/payments
+            type: andes.refund-failed.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, refundId: rf_1, failureCode: exceeds_payment}
+    RegisterOrderEvent:
+      summary: Create the confirmed order in the OMS. The adapter fetches the address over gRPC.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.register-order.v1}
+              data: {$ref: '#/components/schemas/RegisterOrder'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.register-order.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   fulfillmentType: DELIVERY, locationId: BOG-01, total: {amount: '319800.00',
+                   currency: COP}, taxIncluded: true, lines: [{lineId: '1', sku: SKU-1001, quantity: 2,
+                   unitPrice: '159900.00', discount: '0.00', tax: '0.00'}], charges: []}
+    OmsOrderRegisteredEvent:
+      summary: The OMS holds the order.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.oms-order-registered.v1}
+              data: {$ref: '#/components/schemas/OmsOrderRegistered'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/oms
+            type: andes.oms-order-registered.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, omsOrderId: SO-100045}
+    OmsRegistrationDelayedEvent:
+      summary: The OMS could not be reached. The adapter keeps trying.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.oms-registration-delayed.v1}
+              data: {$ref: '#/components/schemas/OmsRegistrationDelayed'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/oms
+            type: andes.oms-registration-delayed.v1
+            data: {orderId: ord_01JC8ZB7Q2X9}
+    OmsOrderRefusedEvent:
+      summary: The OMS will not take the order, which waits for an operator.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.oms-order-refused.v1}
+              data: {$ref: '#/components/schemas/OmsOrderRefused'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/oms
+            type: andes.oms-order-refused.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, refusalCode: UNKNOWN_WAREHOUSE}
+
+  schemas:
+    Envelope:
+      type: object
+      description: The CloudEvents attributes of every message.
+      required: [specversion, id, source, time, datacontenttype, correlationid, traceparent]
+      properties:
+        specversion: {type: string, const: '1.0'}
+        id: {type: string, minLength: 1}
+        source: {type: string, description: The service or adapter that wrote it.}
+        subject: {type: string, description: The key.}
+        time: {type: string, format: date-time}
+        datacontenttype: {type: string, const: application/json}
+        correlationid: {type: string, description: The id of the request that set this off.}
+        traceparent: {type: string, description: W3C trace context., pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$'}
+        partnerid: {type: string, description: The partner whose order this concerns.}
+    OrderLine:
+      type: object
+      required: [lineId, sku, quantity, unitPrice, discount, tax]
+      properties:
+        lineId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        quantity: {type: integer, minimum: 1}
+        unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        discount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        tax: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+    ProductChanged:
+      type: object
+      required: [sku, active, changedAt, sequence]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        name: {type: string}
+        gtin: {type: string}
+        active: {type: boolean}
+        channels: {type: array, description: Absent for every channel., items: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}}
+        changedAt: {type: string, format: date-time}
+        sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
+    PriceChanged:
+      type: object
+      required: [sku, unitPrice, currency, priceVersion, correction, changedAt, sequence]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        channel: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        segment: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        priceVersion: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        correction: {type: boolean, description: Ends all earlier versions at once.}
+        changedAt: {type: string, format: date-time}
+        sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
+    PriceWithdrawn:
+      type: object
+      required: [sku, priceVersion, changedAt, sequence]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        channel: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        segment: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        priceVersion: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        changedAt: {type: string, format: date-time}
+        sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
+    PriceFeedProgressed:
+      type: object
+      required: [asOf]
+      properties:
+        asOf: {type: string, format: date-time}
+    CustomerSegmentChanged:
+      type: object
+      required: [customerId, changedAt, sequence]
+      properties:
+        customerId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        segment: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        changedAt: {type: string, format: date-time}
+        sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
+    StockLevelChanged:
+      type: object
+      required: [sku, locationId, onHand, feed, wmsAsOf, sequence]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        locationId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        onHand: {type: integer, minimum: 0, maximum: 1000000000000}
+        safetyBuffer: {type: integer, minimum: 0, maximum: 1000000000000, description: Replaces the channel's buffer for this SKU.}
+        feed: {type: string, description: 'Where the count came from, such as `wms`. Only that feed''s progress keeps it fresh.'}
+        wmsAsOf: {type: string, format: date-time, description: 'When the source held this figure.'}
+        sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
+        doubtfulTime: {type: boolean, description: 'The time was ambiguous, so the count can only lower the figure, like one from the future.'}
+    StockFeedProgressed:
+      type: object
+      required: [feed, asOf]
+      properties:
+        feed: {type: string}
+        asOf: {type: string, format: date-time}
+    ReservationChanged:
+      type: object
+      required: [orderId, status]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        status: {type: string, x-extensible-enum: [HELD, CONFIRMED, CONSUMED, RELEASED, EXPIRED]}
+    OrderAccepted:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, total]
+      properties:
+        <<: &order
+          orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+          externalOrderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+          channel: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+          status: {$ref: '../vocabulary.yaml#/components/schemas/OrderStatus'}
+          sequence: {type: integer, minimum: 1, description: Grows with each event of the order.}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+    OrderAwaitsCustomer:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, nextAction]
+      properties:
+        <<: *order
+        nextAction: {$ref: '../vocabulary.yaml#/components/schemas/NextAction'}
+    OrderPaid:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, total]
+      properties:
+        <<: *order
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+    OrderPaymentRejected:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, declineCode]
+      properties:
+        <<: *order
+        declineCode: {type: string}
+    OrderConfirmed:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, total, lines]
+      properties:
+        <<: *order
+        customerId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+        lines: {type: array, items: {$ref: '#/components/schemas/OrderLine'}}
+    OrderCancelled:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, reason]
+      properties:
+        <<: *order
+        reason: {$ref: '../vocabulary.yaml#/components/schemas/CancellationReason'}
+    OrderRefunded:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, refundId, refund]
+      properties:
+        <<: *order
+        refundId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        refund: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+    OrderRefundDue:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, refundId, refund]
+      properties:
+        <<: *order
+        refundId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        refund: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+    ChargePayment:
+      type: object
+      required: [orderId, externalOrderId, partnerId, amount, currency, sealedToken]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        externalOrderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        partnerId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        amount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        sealedToken: {type: string, description: 'The card''s token, sealed (HPKE) to payments'' key and to this order, in base64.'}
+    VoidPayment:
+      type: object
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+    RefundPayment:
+      type: object
+      required: [orderId, refundId, amount]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        refundId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        amount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+    PaymentApproved:
+      type: object
+      required: [orderId, reference]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        reference: {type: string}
+    PaymentDeclined:
+      type: object
+      required: [orderId, declineCode]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        reference: {type: string}
+        declineCode: {type: string}
+    PaymentActionRequired:
+      type: object
+      required: [orderId, reference, nextAction]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        reference: {type: string}
+        nextAction: {$ref: '../vocabulary.yaml#/components/schemas/NextAction'}
+    PaymentVoided:
+      type: object
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        reference: {type: string}
+    RefundSucceeded:
+      type: object
+      required: [orderId, refundId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        refundId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+    RefundFailed:
+      type: object
+      required: [orderId, refundId, failureCode]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        refundId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        failureCode: {type: string}
+    RegisterOrder:
+      type: object
+      required: [orderId, externalOrderId, channel, fulfillmentType, locationId, total, taxIncluded, lines, charges]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        externalOrderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        channel: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        customerId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        fulfillmentType: {type: string, x-extensible-enum: [DELIVERY, PICKUP]}
+        locationId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+        taxIncluded: {type: boolean}
+        lines: {type: array, items: {$ref: '#/components/schemas/OrderLine'}}
+        charges: {type: array, items: {$ref: '../vocabulary.yaml#/components/schemas/Charge'}}
+    OmsOrderRegistered:
+      type: object
+      required: [orderId, omsOrderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        omsOrderId: {type: string}
+    OmsRegistrationDelayed:
+      type: object
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+    OmsOrderRefused:
+      type: object
+      required: [orderId, refusalCode]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        refusalCode: {type: string}

@@ -1,0 +1,80 @@
+# What every API file beside this one shares. `nox -s generate` bundles them under this header.
+openapi: 3.0.3
+info:
+  title: Andes
+  version: 1.0.0
+  description: |
+    One API for a retailer's prices, stock and orders.
+
+    **Tokens.** Post `grant_type=client_credentials` with your client id and secret to the token URL, and send
+    the result as `Authorization: Bearer …`. The token carries your channels, stores, payment modes and scopes.
+
+    **Quota.** Every authenticated reply carries `RateLimit-Limit` and `RateLimit-Remaining`, counted in requests
+    a minute. A 429 carries `Retry-After`.
+
+    **Errors** are `application/problem+json`, in English, or in Spanish under `Accept-Language: es`. Branch on
+    `code`. An error never repeats a value that you sent. Retry a 401 with a new token, and `REQUEST_IN_PROGRESS`,
+    429, 500 and 503 with the same `Idempotency-Key`; retry nothing else.
+
+    **Correlation.** Send `X-Correlation-Id` (1 to 128 letters, digits, `.`, `_`, `:` or `-`), or one is made for
+    you. It comes back on every reply and follows the order through logs and events.
+
+    **Limits.** 1 MiB a body unless the route says otherwise, 2,000 lines an order, 1,000,000 units a line and
+    50 SKUs a query. JSON may not repeat a key, nest past 64 levels, or hold NUL or a number of 38 digits or more.
+
+    **Change.** Unknown fields and query parameters in a request are refused. Replies may gain fields, and their
+    enums (`x-extensible-enum`) may gain values, at any time. Times are ISO 8601 in UTC.
+servers:
+  - url: /
+paths: {}
+components:
+  securitySchemes:
+    oauth:
+      type: oauth2
+      description: The token URL shown is the sandbox's. In production the retailer gives you its issuer's.
+      flows:
+        clientCredentials:
+          tokenUrl: /oauth/token
+          scopes:
+            prices:read: Read prices.
+            stock:read: Read stock.
+            orders:write: Place orders.
+            orders:read: Read your own orders.
+            webhooks:manage: Manage your webhook subscriptions.
+            sandbox:control: Use the sandbox controls. Staff only.
+  parameters:
+    Skus:
+      name: sku
+      in: query
+      required: true
+      description: 1 to 50 SKUs, as `sku=A&sku=B`. A comma does not separate them.
+      style: form
+      explode: true
+      schema:
+        type: array
+        minItems: 1
+        maxItems: 50
+        items: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+      example: [SKU-1001, SKU-2002]
+    Channel:
+      name: channel
+      in: query
+      description: One of your channels. Needed only if you have several.
+      schema: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+  headers:
+    CorrelationId:
+      description: The id that you sent, or the one made for this request.
+      required: true
+      schema: {type: string}
+    RateLimitLimit:
+      description: Your quota, in requests a minute.
+      schema: {type: integer}
+    RateLimitRemaining:
+      description: What is left of it in this minute.
+      schema: {type: integer}
+    RetryAfter:
+      description: Seconds to wait before a retry.
+      schema: {type: integer}
+    IdempotentReplayed:
+      description: '`true` when this is the stored reply to an earlier request with the same key.'
+      schema: {type: string}

@@ -1,0 +1,152 @@
+# The error table. Texts may use {placeholders} that the layer fills, never with a submitted value.
+x-problems:
+  VALIDATION_ERROR:
+    status: 400
+    en: [The request is not valid, The body or parameters break the contract. `errors` names each field.]
+    es: [La solicitud no es válida, El cuerpo o los parámetros incumplen el contrato. `errors` indica cada campo.]
+  UNAUTHENTICATED:
+    status: 401
+    en: [Authentication is needed, 'The token is missing, expired or invalid. Get a new one and try again.']
+    es: [Se requiere autenticación, 'El token falta, venció o no es válido. Obtenga uno nuevo y reintente.']
+  INSUFFICIENT_SCOPE:
+    status: 403
+    en: [A scope is missing, The token lacks the scope that this route needs.]
+    es: [Falta un permiso, El token no tiene el permiso que exige esta ruta.]
+  CHANNEL_NOT_ALLOWED:
+    status: 403
+    en: [Not allowed for this partner, 'The channel, store or payment mode is not one of yours.']
+    es: [No permitido para este socio, 'El canal, la tienda o el modo de pago no es uno de los suyos.']
+  NOT_FOUND:
+    status: 404
+    en: [Not found, There is no such resource.]
+    es: [No encontrado, El recurso no existe.]
+  METHOD_NOT_ALLOWED:
+    status: 405
+    en: [Method not allowed, This route does not take that method. `Allow` lists those that it takes.]
+    es: [Método no permitido, Esta ruta no admite ese método. `Allow` indica los que admite.]
+  INSUFFICIENT_STOCK:
+    status: 409
+    en: [Not enough stock, Nothing was reserved. `errors` gives what is available for each short line.]
+    es: [Existencias insuficientes, No se reservó nada. `errors` indica lo disponible para cada línea afectada.]
+  EXTERNAL_ORDER_CONFLICT:
+    status: 409
+    en: [That order id is taken, 'This externalOrderId belongs to an order with another channel, store, goods or total.']
+    es: [Ese pedido ya existe, 'Este externalOrderId es de un pedido con otro canal, tienda, artículos o total.']
+  REQUEST_IN_PROGRESS:
+    status: 409
+    retry: true
+    en: [The request is still running, An earlier request for this has not finished. Retry with the same key.]
+    es: [La solicitud sigue en curso, Una solicitud anterior no ha terminado. Reintente con la misma clave.]
+  PAYLOAD_TOO_LARGE:
+    status: 413
+    en: [The body is too large, The body is over this route's limit.]
+    es: [El cuerpo es demasiado grande, El cuerpo supera el límite de esta ruta.]
+  UNSUPPORTED_MEDIA_TYPE:
+    status: 415
+    en: [The body is not JSON, 'Send the body with Content-Type: application/json.']
+    es: [El cuerpo no es JSON, 'Envíe el cuerpo con Content-Type: application/json.']
+  UNKNOWN_SKU:
+    status: 422
+    en: [Unknown SKU, A SKU does not exist or is not sold in this channel. `errors` names each line.]
+    es: [SKU desconocido, Un SKU no existe o no se vende en este canal. `errors` indica cada línea.]
+  PRICE_MISMATCH:
+    status: 422
+    en: [The price is not accepted, 'A price, currency or discount is not accepted. `errors` gives the current price.']
+    es: [El precio no se acepta, 'No se acepta un precio, moneda o descuento. `errors` indica el precio vigente.']
+  IDEMPOTENCY_KEY_REUSED:
+    status: 422
+    en: [The key was used before, This Idempotency-Key came with another body. Use a new key for a new request.]
+    es: [La clave ya se usó, Esta Idempotency-Key llegó con otro cuerpo. Use una clave nueva para otra solicitud.]
+  RATE_LIMITED:
+    status: 429
+    retry: true
+    en: [The quota is spent, Wait for the seconds in Retry-After.]
+    es: [Se agotó la cuota, Espere los segundos que indica Retry-After.]
+  INTERNAL_ERROR:
+    status: 500
+    retry: true
+    en: [Internal error, Something unforeseen happened. It is safe to retry with the same key.]
+    es: [Error interno, Ocurrió algo imprevisto. Puede reintentar con la misma clave.]
+  DEPENDENCY_UNAVAILABLE:
+    status: 503
+    retry: true
+    en: [Temporarily unavailable, The layer cannot answer safely now. Retry with the same key.]
+    es: [No disponible por ahora, La capa no puede responder con seguridad. Reintente con la misma clave.]
+
+x-field-problems:
+  REQUIRED: {en: This is required., es: Este dato es obligatorio.}
+  UNKNOWN_FIELD: {en: The contract has no such field., es: El contrato no tiene este campo.}
+  REPEATED: {en: This may be given only once., es: Solo puede indicarse una vez.}
+  WRONG_TYPE: {en: 'This must be of type {expected}.', es: 'Debe ser de tipo {expected}.'}
+  WRONG_FORMAT: {en: 'This must match {expected}.', es: 'Debe ajustarse a {expected}.'}
+  NOT_AN_OPTION: {en: 'This must be one of: {expected}.', es: 'Debe ser uno de estos valores: {expected}.'}
+  TOO_SMALL: {en: 'The minimum is {limit}.', es: 'El mínimo es {limit}.'}
+  TOO_LARGE: {en: 'The maximum is {limit}.', es: 'El máximo es {limit}.'}
+  TOO_SHORT: {en: 'The minimum length is {limit}.', es: 'La longitud mínima es {limit}.'}
+  TOO_LONG: {en: 'The maximum length is {limit}.', es: 'La longitud máxima es {limit}.'}
+  INVALID: {en: This value is not valid., es: Este valor no es válido.}
+  MALFORMED_JSON: {en: The body is not well-formed JSON in UTF-8., es: El cuerpo no es JSON bien formado en UTF-8.}
+  DUPLICATE_KEY: {en: An object repeats a key., es: Un objeto repite una clave.}
+  FORBIDDEN_CHARACTER: {en: Text may not hold NUL or a lone surrogate., es: El texto no admite NUL ni sustitutos sueltos.}
+  TOO_DEEP: {en: JSON may not nest past 64 levels., es: El JSON no puede anidar más de 64 niveles.}
+  NUMBER_TOO_LONG: {en: A number has 38 digits or more., es: Un número tiene 38 dígitos o más.}
+  CARD_NUMBER:
+    en: This seems to hold a card number. Never send one; send the gateway's token as payment.token.
+    es: Parece contener un número de tarjeta. No lo envíe nunca; envíe el token de la pasarela en payment.token.
+  UNKNOWN_CURRENCY: {en: This is not an ISO 4217 currency., es: No es una moneda ISO 4217.}
+  TOO_MANY_DECIMALS: {en: 'The currency has {limit} decimals.', es: 'La moneda tiene {limit} decimales.'}
+  TOTAL_MISMATCH:
+    en: This must equal the lines, less their discounts, plus charges, plus tax where it is not included.
+    es: Debe ser igual a las líneas, menos sus descuentos, más los cargos, más el impuesto si no está incluido.
+  MORE_THAN_THE_PRICE: {en: This is more than the amount that it is part of., es: Supera el importe del que forma parte.}
+  NOT_FOR_THIS_MODE: {en: This payment mode does not take it., es: Este modo de pago no lo admite.}
+  NOT_ALLOWED: {en: This is not one of yours., es: No es uno de los suyos.}
+  BAD_SIGNATURE: {en: The signature is wrong or too old., es: La firma es incorrecta o demasiado antigua.}
+  UNKNOWN_SKU: {en: This SKU is not sold in this channel., es: Este SKU no se vende en este canal.}
+  PRICE_MISMATCH:
+    en: The current price is {unitPrice} {currency}, version {priceVersion}.
+    es: El precio vigente es {unitPrice} {currency}, versión {priceVersion}.
+  DISCOUNT_NOT_ALLOWED:
+    en: This channel allows a discount of at most {limit}% of the line.
+    es: Este canal permite un descuento máximo del {limit}% de la línea.
+  INSUFFICIENT_STOCK: {en: 'Available: {available}.', es: 'Disponible: {available}.'}
+
+components:
+  schemas:
+    Problem:
+      type: object
+      description: An error, as RFC 9457 describes it.
+      required: [type, title, status, detail, instance, code, correlationId, errors]
+      properties:
+        type: {type: string, format: uri-reference, description: Names the kind of problem.}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        instance: {type: string, format: uri-reference, description: Names this occurrence.}
+        code: {type: string, description: 'What to branch on: a key of `x-problems`. New values may appear.'}
+        correlationId: {type: string, description: Quote this when you ask for help.}
+        errors:
+          type: array
+          description: Every invalid field, up to 10,000. Checks across fields run once each field is valid alone.
+          items: {$ref: '#/components/schemas/FieldError'}
+      example:
+        type: /problems/insufficient-stock
+        title: Not enough stock
+        status: 409
+        detail: Nothing was reserved. `errors` gives what is available for each short line.
+        instance: urn:andes:request:01JC8ZB7Q2X9
+        code: INSUFFICIENT_STOCK
+        correlationId: 01JC8ZB7Q2X9
+        errors: [{field: 'lines[0].quantity', code: INSUFFICIENT_STOCK, message: 'Available: 1.', available: 1}]
+    FieldError:
+      type: object
+      description: What is wrong with one field.
+      required: [field, code, message]
+      properties:
+        field: {type: string, description: 'A path like `lines[0].quantity`, a parameter''s name, or `body`.'}
+        code: {type: string, description: A key of `x-field-problems`. New values may appear.}
+        message: {type: string}
+        available: {type: integer, description: 'With `INSUFFICIENT_STOCK`: what you can order of this SKU.'}
+        unitPrice: {type: string, format: decimal, description: 'With `PRICE_MISMATCH`: the current price.'}
+        currency: {type: string, description: 'With `PRICE_MISMATCH`: its currency.'}
+        priceVersion: {type: string, description: 'With `PRICE_MISMATCH`: its version.'}

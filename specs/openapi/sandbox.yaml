@@ -1,0 +1,235 @@
+tags:
+  - {name: sandbox, description: Controls for the simulated systems. Only `andes up` has them., x-audience: operator}
+paths:
+  /sandbox/prices:
+    put:
+      operationId: setPrices
+      tags: [sandbox]
+      summary: Set base prices in the ERP
+      description: >-
+        Applies the items in order, making products as needed, and replies once pricing and orders both have
+        them. Takes 10,000 items in 4 MiB. While the ERP is down the answer is 503.
+      security: [oauth: ['sandbox:control']]
+      x-max-body-bytes: 4194304
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PriceSettings'}
+            example: {items: [{sku: SKU-1001, unitPrice: '159900.00', currency: COP}]}
+      responses:
+        '200': &applied
+          description: The layer has all of them.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Applied'}
+              example: {applied: 1}
+  /sandbox/stock:
+    put:
+      operationId: setStock
+      tags: [sandbox]
+      summary: Set stock in the WMS
+      description: >-
+        Sets what is on hand, in order, and replies once inventory has it. Reservations stay as they are. Takes
+        10,000 items in 4 MiB. While the WMS is down the answer is 503.
+      security: [oauth: ['sandbox:control']]
+      x-max-body-bytes: 4194304
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/StockSettings'}
+            example: {items: [{sku: SKU-1001, storeId: BOG-01, onHand: 100}]}
+      responses:
+        '200': *applied
+  /sandbox/charges:
+    get:
+      operationId: listCharges
+      tags: [sandbox]
+      summary: Read the gateway's ledger
+      description: Every charge that the gateway was asked to make and that was not voided, oldest first.
+      security: [oauth: ['sandbox:control']]
+      parameters:
+        - &order
+          name: orderId
+          in: query
+          description: Only this order.
+          schema: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+      responses:
+        '200':
+          description: The ledger, whole.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ledger'}
+              example:
+                items: [{orderId: ord_01JC8ZB7Q2X9, amount: '319800.00', currency: COP, status: APPROVED, refunded: '0.00'}]
+  /sandbox/authentications:
+    post:
+      operationId: authenticateCustomer
+      tags: [sandbox]
+      summary: Pass or fail 3-D Secure
+      description: Does what the customer would do at `payment.nextAction.url`. 404 if the order is not waiting for it.
+      security: [oauth: ['sandbox:control']]
+      x-problems: [NOT_FOUND]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Authentication'}
+            example: {orderId: ord_01JC8ZB7Q2X9, passed: true}
+      responses:
+        '204': {description: The bank has its answer.}
+  /sandbox/oms-orders:
+    get:
+      operationId: listOmsOrders
+      tags: [sandbox]
+      summary: Read what the OMS holds
+      description: Every order registered in the OMS, oldest first, addresses included.
+      security: [oauth: ['sandbox:control']]
+      parameters: [*order]
+      responses:
+        '200':
+          description: The orders.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OmsOrderList'}
+              example:
+                items:
+                  - omsOrderId: SO-100045
+                    orderId: ord_01JC8ZB7Q2X9
+                    externalOrderId: MKP-778899
+                    storeId: BOG-01
+                    total: {amount: '319800.00', currency: COP}
+                    lines: [{sku: SKU-1001, quantity: 2, unitPrice: '159900.00'}]
+                    customer: {name: Laura Gómez}
+                    address: {line1: 'Calle 10 # 5-20', city: Bogotá, region: DC, country: CO}
+  /sandbox/outages/{system}:
+    put:
+      operationId: setOutage
+      tags: [sandbox]
+      summary: Take a system down, or bring it back
+      description: >-
+        A gateway or OMS that is down answers 503. An ERP or WMS that is down stops its feed, so prices or stock
+        turn stale. Nothing reads from the CRM yet. An outage lasts across restarts.
+      security: [oauth: ['sandbox:control']]
+      x-problems: [NOT_FOUND]
+      parameters:
+        - name: system
+          in: path
+          required: true
+          description: The simulated system.
+          schema: {type: string, enum: [gateway, erp, wms, oms, crm]}
+          example: oms
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Outage'}
+            example: {down: false}
+      responses:
+        '200':
+          description: The system's new state.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Outage'}
+              example: {down: false}
+components:
+  schemas:
+    PriceSettings:
+      type: object
+      description: Prices to set, in order.
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/PriceSetting'}}
+    PriceSetting:
+      type: object
+      description: A new base price.
+      additionalProperties: false
+      required: [sku, unitPrice, currency]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        correction: {type: boolean, default: false, description: Ends all earlier versions at once.}
+        name: {type: string, minLength: 1, maxLength: 200, description: The product's name.}
+    StockSettings:
+      type: object
+      description: Stock levels to set, in order.
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/StockSetting'}}
+    StockSetting:
+      type: object
+      description: A new count.
+      additionalProperties: false
+      required: [sku, storeId, onHand]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        storeId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        onHand: {type: integer, minimum: 0, maximum: 1000000000000}
+    Applied:
+      type: object
+      description: How many items were applied.
+      required: [applied]
+      properties:
+        applied: {type: integer}
+    Ledger:
+      type: object
+      description: The gateway's own record.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/LedgerEntry'}}
+    LedgerEntry:
+      type: object
+      description: One charge.
+      required: [orderId, amount, currency, status, refunded]
+      properties:
+        orderId: {type: string}
+        amount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        status: {type: string, x-extensible-enum: [APPROVED, DECLINED, PENDING]}
+        refunded: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+    Authentication:
+      type: object
+      description: The outcome of a 3-D Secure challenge.
+      additionalProperties: false
+      required: [orderId, passed]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        passed: {type: boolean}
+    OmsOrderList:
+      type: object
+      description: What the OMS holds.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/OmsOrder'}}
+    OmsOrder:
+      type: object
+      description: An order as the OMS received it.
+      required: [omsOrderId, orderId, externalOrderId, storeId, total, lines, customer]
+      properties:
+        omsOrderId: {type: string}
+        orderId: {type: string}
+        externalOrderId: {type: string}
+        storeId: {type: string}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
+        lines: {type: array, items: {$ref: '#/components/schemas/OmsOrderLine'}}
+        customer: {$ref: 'orders.yaml#/components/schemas/Customer'}
+        address: {$ref: 'orders.yaml#/components/schemas/Address'}
+    OmsOrderLine:
+      type: object
+      description: A line as the OMS received it.
+      required: [sku, quantity, unitPrice]
+      properties:
+        sku: {type: string}
+        quantity: {type: integer}
+        unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+    Outage:
+      type: object
+      description: Whether a system is down.
+      additionalProperties: false
+      required: [down]
+      properties:
+        down: {type: boolean}

@@ -1,0 +1,74 @@
+# The words that the REST API and the events share.
+components:
+  schemas:
+    Identifier:
+      type: string
+      description: >-
+        1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter or digit. It is case-sensitive
+        text: `0017` is not `17`, and `85123A` is not `85123a`.
+      pattern: '^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$'
+    OrderId:
+      type: string
+      description: The layer's id for an order. It starts with `ord_` and sorts by time.
+      pattern: '^ord_[A-Za-z0-9]{1,60}$'
+    Amount:
+      type: string
+      description: >-
+        Money as a decimal string, never a float. `"10.5"` equals `"10.50"`; more decimals than the currency has
+        is an error.
+      format: decimal
+      pattern: '^[0-9]{1,15}(\.[0-9]{1,4})?$'
+    Currency:
+      type: string
+      description: An ISO 4217 code.
+      pattern: '^[A-Z]{3}$'
+      x-check: currency
+    Money:
+      type: object
+      description: An amount with its currency.
+      required: [amount, currency]
+      properties:
+        amount: {$ref: '#/components/schemas/Amount'}
+        currency: {$ref: '#/components/schemas/Currency'}
+    OrderStatus:
+      type: string
+      description: >-
+        Where the order is; it never moves backwards. An order is `DISPATCHED` from its first parcel, and
+        `DELIVERED` when all that was not cancelled has arrived. New values may appear.
+      x-extensible-enum: [PENDING_PAYMENT, CONFIRMED, CANCELLED, DISPATCHED, DELIVERED]
+    CancellationReason:
+      type: string
+      description: >-
+        `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`:
+        the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the
+        money came after the reservation had ended and the stock was gone; it is refunded. New values may appear.
+      x-extensible-enum: [PAYMENT_DECLINED, RESERVATION_EXPIRED, PAYMENT_UNKNOWN, OUT_OF_STOCK]
+    PaymentMode:
+      type: string
+      description: '`CAPTURE`: the layer charges the card. `EXTERNAL`: the partner has collected the money.'
+      x-extensible-enum: [CAPTURE, EXTERNAL]
+    NextAction:
+      type: object
+      description: What the shop must show before the bank decides (3-D Secure). The order waits meanwhile.
+      required: [type, url]
+      properties:
+        type:
+          type: string
+          description: '`REDIRECT`: send the customer to `url`. New values may appear.'
+          x-extensible-enum: [REDIRECT]
+        url: {type: string, description: The bank's page. Show it to this customer alone.}
+    LineQuantity:
+      type: object
+      description: Some units of one line of an order.
+      required: [lineId, quantity]
+      properties:
+        lineId: {$ref: '#/components/schemas/Identifier'}
+        quantity: {type: integer, minimum: 1}
+    Charge:
+      type: object
+      description: Something that an order pays for besides its goods.
+      required: [type, amount, tax]
+      properties:
+        type: {type: string, description: 'As sent, such as `SHIPPING`.'}
+        amount: {$ref: '#/components/schemas/Amount'}
+        tax: {$ref: '#/components/schemas/Amount'}
