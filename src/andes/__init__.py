@@ -1,0 +1,1 @@
+"""Andes: a contract-first integration layer for retailers."""

@@ -1,0 +1,41 @@
+"""Each channel's policy, which is configuration."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
+
+LONGEST_RESERVATION = timedelta(days=1)
+
+
+class ChannelPolicy(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    reservation_seconds: float = Field(default=900, gt=0, le=LONGEST_RESERVATION.total_seconds())
+    stale_seconds: float = Field(default=60, gt=0)
+    visible_cap: NonNegativeInt | None = None
+    safety_buffer: NonNegativeInt = 0
+    # For single SKUs in this channel. It outranks a SKU's overall buffer, which outranks safety_buffer.
+    sku_buffers: Mapping[str, NonNegativeInt] = {}
+    max_discount_percent: Decimal = Field(default=Decimal(0), ge=0, le=100)
+
+    @property
+    def reservation_time(self) -> timedelta:
+        return timedelta(seconds=self.reservation_seconds)
+
+    def is_stale(self, as_of: datetime, now: datetime) -> bool:
+        return (now - as_of).total_seconds() > self.stale_seconds
+
+    def visible(self, free: int) -> int:
+        return max(0, free if self.visible_cap is None else min(free, self.visible_cap))
+
+
+class Channels(dict[str, ChannelPolicy]):
+    """A channel that has no policy of its own has the default one."""
+
+    def __missing__(self, channel: str) -> ChannelPolicy:
+        return _DEFAULT
+
+
+_DEFAULT = ChannelPolicy()

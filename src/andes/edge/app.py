@@ -1,0 +1,124 @@
+"""The Connexion application: it routes by operationId and applies each operation's security."""
+
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
+from typing import Any
+
+import structlog
+from connexion import AsyncApp, Resolver
+from connexion.middleware.routing import RoutingMiddleware
+from connexion.middleware.security import SecurityMiddleware
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.routing import compile_path
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from andes.edge import wording
+from andes.edge.call import Call
+from andes.edge.operation import OperationMiddleware, send_reply
+from andes.edge.quotas import Quotas
+from andes.edge.tokens import TokenVerifier
+from andes.problems import Problem
+from andes.runtime.faults import Mistake, Unavailable
+from andes.telemetry import trace
+from andes_contracts import load_spec
+from andes_contracts.problems import Code
+from andes_contracts.routes import ROUTES, Handlers, Reply
+
+log = structlog.get_logger()
+
+_STANDING_HEADERS = {
+    Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"},
+    Code.REQUEST_IN_PROGRESS: {"Retry-After": "1"},
+    Code.DEPENDENCY_UNAVAILABLE: {"Retry-After": "1"},
+}
+
+
+def build_app(tags: Collection[str], handlers: Handlers, tokens: TokenVerifier, quotas: Quotas) -> ASGIApp:
+    """Serves the operations that have these tags, all of which must have a handler."""
+    missing = [
+        f"{operation_id} needs the method {route.handler_name} in the {route.tag} API"
+        for operation_id, route in ROUTES.items()
+        if route.tag in tags and operation_id not in handlers
+    ]
+    if missing:
+        raise Mistake(f"An operation has no handler: {'; '.join(missing)}.")
+    spec = load_spec("openapi")
+    paths = {
+        path: {method: operation for method, operation in item.items() if operation["tags"][0] in tags}
+        for path, item in spec["paths"].items()
+    }
+    spec["paths"] = {path: item for path, item in paths.items() if item}
+    app = AsyncApp(__name__, middlewares=[RoutingMiddleware, SecurityMiddleware, OperationMiddleware])
+    app.add_api(
+        spec,
+        resolver=Resolver(handlers.__getitem__),
+        security_map={"oauth2": partial(_OAuth, tokens, quotas)},
+    )
+    return _Edge(app, spec["paths"])
+
+
+class _OAuth:
+    """A Connexion security handler."""
+
+    def __init__(self, tokens: TokenVerifier, quotas: Quotas) -> None:
+        self._tokens = tokens
+        self._quotas = quotas
+
+    def get_fn(self, _scheme: object, scopes: list[str]) -> Callable[[Any], Awaitable[dict[str, str]]]:
+        async def admit(request: Any) -> dict[str, str]:
+            call: Call = request.scope["andes.call"]
+            scheme, _, token = call.headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer":
+                raise Problem(Code.UNAUTHENTICATED)
+            call.caller = await self._tokens.verify(token.strip())
+            call.follow(call.trace._replace(partner_id=call.caller.partner_id))
+            await self._quotas.spend(call)
+            if not call.caller.scopes.issuperset(scopes):
+                raise Problem(Code.INSUFFICIENT_SCOPE)
+            return {"sub": call.caller.subject}
+
+        return admit
+
+
+class _Edge:
+    """Gives each request its correlation id, and turns whatever goes wrong into a problem."""
+
+    def __init__(self, app: AsyncApp, paths: dict[str, dict[str, object]]) -> None:
+        self._app = app
+        self._methods = [(compile_path(path)[0], [m.upper() for m in item]) for path, item in paths.items()]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers: dict[str, str] = {}
+        for raw_name, raw_value in scope["headers"]:
+            name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1").strip()
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
+        call = Call(headers, trace.continue_from(headers.get("x-correlation-id"), headers.get("traceparent")))
+        trace.adopt(call.trace)
+        try:
+            await self._app({**scope, "andes.call": call}, receive, send)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            problem = self._as_problem(error, scope["path"])
+            language = wording.language_for(headers.get("accept-language", ""))
+            body = wording.word(problem, language, call.trace.correlation_id)
+            extra = {"Content-Language": language, **_STANDING_HEADERS.get(problem.code, {}), **problem.headers}
+            await send_reply(send, call, Reply(body, body.status, extra), "application/problem+json")
+
+    def _as_problem(self, error: Exception, path: str) -> Problem:
+        match error:
+            case Problem():
+                return error
+            case HTTPException(status_code=404):
+                return Problem(Code.NOT_FOUND)
+            case HTTPException(status_code=405):
+                # The router's own header has only the first route's method.
+                allowed = [m for pattern, methods in self._methods if pattern.match(path) for m in methods]
+                return Problem(Code.METHOD_NOT_ALLOWED, headers={"Allow": ", ".join(allowed)})
+            case Unavailable():
+                log.warning("request refused", error=error)
+                return Problem(Code.DEPENDENCY_UNAVAILABLE)
+            case _:
+                log.error("request failed", error=error)
+                return Problem(Code.INTERNAL_ERROR)

@@ -1,0 +1,38 @@
+"""A Problem as problem+json, in the caller's language."""
+
+import re
+
+from andes.problems import FieldProblem, Problem
+from andes_contracts import models
+from andes_contracts.problems import FIELD_MESSAGE, STATUS, TITLE_AND_DETAIL
+
+_PREFERENCE = re.compile(r"\s*([a-z]+)[-a-z0-9]*\s*(?:;\s*q=([01](?:\.[0-9]{0,3})?))?\s*")
+
+
+def language_for(accept_language: str) -> str:
+    preferences = filter(None, map(_PREFERENCE.fullmatch, accept_language.lower().split(",")))
+    weighted = [(match[1], float(match[2] or 1)) for match in preferences if match[1] in TITLE_AND_DETAIL]
+    return max((pair for pair in weighted if pair[1] > 0), key=lambda pair: pair[1], default=("en", 1))[0]
+
+
+def word(problem: Problem, language: str, correlation_id: str) -> models.Problem:
+    title, detail = TITLE_AND_DETAIL[language][problem.code]
+    return models.Problem(
+        type=f"/problems/{problem.code.lower().replace('_', '-')}",
+        title=title,
+        status=STATUS[problem.code],
+        detail=detail,
+        # Not the path, which can hold a submitted value.
+        instance=f"urn:andes:request:{correlation_id}",
+        code=problem.code,
+        correlation_id=correlation_id,
+        errors=[_word_field(field, language) for field in problem.fields],
+    )
+
+
+def _word_field(problem: FieldProblem, language: str) -> models.FieldError:
+    message = FIELD_MESSAGE[language][problem.code].format_map(problem.facts)
+    # The facts that the contract names, such as `available`, become fields too.
+    return models.FieldError.model_validate(
+        {**problem.facts, "field": problem.field, "code": problem.code, "message": message}
+    )

@@ -1,0 +1,64 @@
+"""What a service or adapter stands on: its database, events, jobs, chores and calls."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+from andes.messaging import consumer
+from andes.messaging.consumer import Consumer
+from andes.messaging.outbox import Relay
+from andes.messaging.transport import Transport
+from andes.rpc.server import Service
+from andes.runtime.clock import Clock
+from andes.runtime.loops import Backoff, Loop, every
+from andes.storage import jobs
+from andes.storage.database import Database
+from andes_contracts.base import Model
+from andes_contracts.routes import Handlers
+from andes_contracts.topics import Topic
+
+Data = TypeVar("Data", bound=Model)
+
+# The packages whose tables are in every hosted database.
+SHARED_TABLES = ("andes.storage", "andes.messaging")
+PRUNE_EVERY = timedelta(minutes=10)
+
+
+class Host:
+    def __init__(self, database: Database, transport: Transport, clock: Clock, backoff: Backoff) -> None:
+        self.name = database.name
+        self.database = database
+        self.transport = transport
+        self.clock = clock
+        self.backoff = backoff
+        self.relay = Relay(database, transport, clock)
+        self.consumers: dict[str, Consumer[Any]] = {}
+        self.loops: dict[str, Loop] = {f"{self.name} relay": self.relay.run}
+        self.handlers: Handlers = {}
+        self.services: dict[Service, str] = {}
+        self.prune("inbox", consumer.prune_inbox)
+
+    def answer(self, handlers: Handlers) -> None:
+        self.handlers |= handlers
+
+    def offer(self, service: Service, *, to: str) -> None:
+        """Serves it over gRPC to that one caller."""
+        self.services[service] = to
+
+    def consume(self, topic: Topic[Data], handler: consumer.Handler[Data]) -> None:
+        self.consumers[topic.address] = Consumer(self.database, self.transport, self.clock, topic, handler)
+        self.loops[f"{self.name} {topic.address}"] = self.consumers[topic.address].run
+
+    def work(self, kind: str, handler: jobs.Handler, *, at_once: int) -> None:
+        worker = jobs.Worker(self.database, self.clock, kind, handler, self.backoff, at_once)
+        self.loops[f"{self.name} {kind}"] = worker.run
+
+    def repeat(self, name: str, interval: timedelta, step: Loop) -> None:
+        self.loops[f"{self.name} {name}"] = every(interval, self.clock, step)
+
+    def prune(self, what: str, prune: Callable[[Database, datetime], Awaitable[None]]) -> None:
+        self.repeat(f"{what} pruning", PRUNE_EVERY, partial(self._with_time, prune))
+
+    async def _with_time(self, step: Callable[[Database, datetime], Awaitable[None]]) -> None:
+        await step(self.database, self.clock.now())

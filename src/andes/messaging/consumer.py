@@ -1,0 +1,92 @@
+"""Applies a topic's events once each, and sets aside those that can never be applied."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import datetime, timedelta
+from typing import Generic, TypeVar
+
+from andes.messaging import dead_letters, envelope
+from andes.messaging.envelope import Event, Undeliverable
+from andes.messaging.transport import Message, Transport
+from andes.runtime.clock import Clock
+from andes.runtime.faults import Unavailable
+from andes.storage.database import Database, Transaction, columns
+from andes.telemetry.logs import describe
+from andes_contracts.base import Model
+from andes_contracts.topics import Topic
+
+Data = TypeVar("Data", bound=Model)
+
+# A handler touches only its own database. Anything slow or outside is a job that it schedules.
+Handler = Callable[[Transaction, list[Event[Data]]], Awaitable[None]]
+
+# A repeat that comes later than this is still harmless: effects are idempotent by business id.
+REPEATS_DROPPED_FOR = timedelta(days=1)
+
+
+class Consumer(Generic[Data]):
+    def __init__(
+        self, database: Database, transport: Transport, clock: Clock, topic: Topic[Data], handler: Handler[Data]
+    ) -> None:
+        self._database = database
+        self._transport = transport
+        self._clock = clock
+        self._topic = topic
+        self._handler = handler
+
+    async def run(self) -> None:
+        await self._transport.consume(self._database.name, self._topic.address, self.apply)
+
+    async def apply(self, messages: Sequence[Message]) -> None:
+        """Raises only Unavailable, so that an outage is waited out and anything else is passed."""
+        try:
+            async with self._database.transaction() as tx:
+                await self._handle(tx, messages)
+        except Unavailable:
+            raise
+        except Exception as error:
+            if len(messages) == 1:
+                await dead_letters.add(self._database, messages[0], describe(error), self._clock.now())
+                return
+            # Halving finds the culprit, in order, without giving up on batches.
+            middle = len(messages) // 2
+            await self.apply(messages[:middle])
+            await self.apply(messages[middle:])
+
+    async def replay(self, letter_id: int) -> str | None:
+        """Handles a dead letter again. Returns the reason if it still fails."""
+        try:
+            async with self._database.transaction() as tx:
+                if message := await dead_letters.take(tx, letter_id):
+                    await self._handle(tx, [message])
+        except Unavailable:
+            raise
+        except Exception as error:
+            return describe(error)
+        return None
+
+    async def _handle(self, tx: Transaction, messages: Sequence[Message]) -> None:
+        events = [envelope.decode(self._topic, message) for message in messages]
+        if fresh := await self._drop_repeats(tx, events):
+            await self._handler(tx, fresh)
+
+    async def _drop_repeats(self, tx: Transaction, events: list[Event[Data]]) -> list[Event[Data]]:
+        # An event with no key comes once on each partition, and each of those counts.
+        keyed = [(event.source, event.id) for event in events if event.message.key is not None]
+        if not keyed:
+            return events
+        if any("\0" in source + event_id for source, event_id in keyed):
+            raise Undeliverable("NUL in the event's identity")
+        rows = await tx.fetch(
+            """
+            INSERT INTO inbox (source, id, received_at) SELECT *, $3 FROM unnest($1::text[], $2::text[])
+            ON CONFLICT DO NOTHING RETURNING source, id
+            """,
+            *columns(keyed),
+            self._clock.now(),
+        )
+        unseen = {(row["source"], row["id"]): True for row in rows}
+        return [e for e in events if e.message.key is None or unseen.pop((e.source, e.id), False)]
+
+
+async def prune_inbox(database: Database, now: datetime) -> None:
+    await database.prune("inbox", "received_at < $1", now - REPEATS_DROPPED_FOR)

@@ -1,0 +1,41 @@
+"""Messages that could not be handled, kept until an operator replays or discards them."""
+
+import hashlib
+from datetime import datetime
+
+import structlog
+from asyncpg import Record
+
+from andes.messaging.transport import Message
+from andes.storage.database import Database, Queries
+
+log = structlog.get_logger()
+
+
+async def add(queries: Queries, message: Message, reason: str, now: datetime) -> None:
+    # The digest keeps a message that is delivered twice from becoming two letters.
+    await queries.execute(
+        """
+        INSERT INTO dead_letters (topic, key, payload, digest, partition, partitions, reason, created_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING
+        """,
+        *(message.topic, message.key, message.payload, hashlib.sha256(message.payload).digest()),
+        *(message.partition, message.partitions, reason, now),
+    )
+    log.error("dead letter", alert=True, topic=message.topic, key=message.key, reason=reason)
+
+
+async def listing(database: Database) -> list[Record]:
+    return await database.fetch("SELECT id, topic, key, reason, created_at FROM dead_letters ORDER BY id")
+
+
+async def topic_of(database: Database, letter_id: int) -> str | None:
+    topic: str | None = await database.value("SELECT topic FROM dead_letters WHERE id = $1", letter_id)
+    return topic
+
+
+async def take(queries: Queries, letter_id: int) -> Message | None:
+    row = await queries.row(
+        "DELETE FROM dead_letters WHERE id = $1 RETURNING topic, key, payload, partition, partitions", letter_id
+    )
+    return Message(*row) if row else None

@@ -1,0 +1,1 @@
+"""The transport for a shop with no Kafka: a durable log in PostgreSQL."""

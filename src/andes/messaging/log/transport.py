@@ -1,0 +1,153 @@
+"""Each topic is one partition, whose positions have no holes and follow the order of commits."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import asyncpg
+import structlog
+
+from andes.messaging.transport import Apply, Lag, Message
+from andes.runtime.clock import Alarm, Clock
+from andes.runtime.faults import Unavailable
+from andes.runtime.loops import POLL, every, in_background
+from andes.storage.database import Database, columns, is_outage, open_database
+
+log = structlog.get_logger()
+BATCH = 500
+_CHANNEL = "andes_log"
+
+
+class PostgresLog:
+    def __init__(self, database: Database, session: "_Session", clock: Clock) -> None:
+        self._database = database
+        self._session = session
+        self._clock = clock
+
+    async def publish(self, messages: Sequence[Message]) -> None:
+        # A topic's row stays locked until the commit, so no reader sees position 8 before 7.
+        await self._database.execute(
+            f"""
+            WITH batch AS (
+                SELECT *, row_number() OVER (PARTITION BY topic ORDER BY n DESC) - 1 AS from_the_end
+                FROM unnest($1::text[], $2::text[], $3::bytea[]) WITH ORDINALITY AS m (topic, key, payload, n)
+            ), heads AS (
+                INSERT INTO topics SELECT topic, count(*) FROM batch GROUP BY topic ORDER BY topic
+                ON CONFLICT (topic) DO UPDATE SET last_position = topics.last_position + excluded.last_position
+                RETURNING topic, last_position, pg_notify('{_CHANNEL}', topic)::text
+            )
+            INSERT INTO entries (topic, position, key, payload, appended_at)
+            SELECT topic, last_position - from_the_end, key, payload, $4 FROM batch JOIN heads USING (topic)
+            """,
+            *columns((message.topic, message.key, message.payload) for message in messages),
+            self._clock.now(),
+        )
+
+    async def consume(self, group: str, topic: str, apply: Apply) -> None:
+        alarm = Alarm(self._clock)
+        async with self._session.sole_reader(group, topic, alarm) as connection:
+            position = await self._position(group, topic)
+            while not connection.is_closed():
+                rows = await self._database.fetch(
+                    """
+                    SELECT position, key, payload FROM entries
+                    WHERE topic = $1 AND position > $2 ORDER BY position LIMIT $3
+                    """,
+                    *(topic, position or 0, BATCH),
+                )
+                if rows:
+                    if position and (missed := rows[0]["position"] - position - 1):
+                        log.error("messages were pruned unread", alert=True, group=group, topic=topic, missed=missed)
+                    await apply([Message(topic, key, payload) for _, key, payload in rows])
+                    position = rows[-1]["position"]
+                    await self._commit(group, topic, position)
+                if len(rows) < BATCH:
+                    await alarm.wait(POLL)
+
+    async def lag(self, group: str, topic: str) -> Lag | None:
+        ((waiting, oldest),) = await self._database.fetch(
+            "SELECT count(*), min(appended_at) FROM entries WHERE topic = $1 AND position > $2",
+            *(topic, await self._position(group, topic) or 0),
+        )
+        return Lag(waiting, oldest) if waiting else None
+
+    async def prune(self, retention: timedelta) -> None:
+        await self._database.prune("entries", "appended_at < $1", self._clock.now() - retention)
+
+    async def _position(self, group: str, topic: str) -> int | None:
+        position: int | None = await self._database.value(
+            "SELECT position FROM groups WHERE name = $1 AND topic = $2", group, topic
+        )
+        return position
+
+    async def _commit(self, group: str, topic: str, position: int) -> None:
+        # No need to wait for the disk: a position lost in a crash only brings repeats, which are dropped.
+        await self._database.execute(
+            """
+            INSERT INTO groups (name, topic, position)
+            SELECT $1, $2, $3 FROM set_config('synchronous_commit', 'off', true)
+            ON CONFLICT (name, topic) DO UPDATE SET position = greatest(groups.position, $3)
+            """,
+            *(group, topic, position),
+        )
+
+
+class _Session:
+    """The one long-lived connection, which hears of new entries and holds this process's places as a reader."""
+
+    def __init__(self, dsn: str, clock: Clock) -> None:
+        self._dsn = dsn
+        self._clock = clock
+        self._connection: asyncpg.Connection[asyncpg.Record] | None = None
+        self._turn = asyncio.Lock()
+        self._alarms: dict[str, set[Alarm]] = defaultdict(set)
+
+    @asynccontextmanager
+    async def sole_reader(
+        self, group: str, topic: str, alarm: Alarm
+    ) -> AsyncIterator["asyncpg.Connection[asyncpg.Record]"]:
+        """Waits until no other process reads this topic for this group. The place is kept until the session ends."""
+        while not (connection := await self._try_lock(f"{group} {topic}")):
+            await self._clock.sleep(POLL)
+        self._alarms[topic].add(alarm)
+        try:
+            yield connection
+        finally:
+            self._alarms[topic].discard(alarm)
+
+    async def _try_lock(self, name: str) -> "asyncpg.Connection[asyncpg.Record] | None":
+        async with self._turn:
+            try:
+                if self._connection is None or self._connection.is_closed():
+                    self._connection = await asyncpg.connect(self._dsn, command_timeout=10)
+                    await self._connection.add_listener(_CHANNEL, self._on_notification)
+                locked = await self._connection.fetchval("SELECT pg_try_advisory_lock(hashtextextended($1, 0))", name)
+            except Exception as error:
+                self.close()
+                if is_outage(error):
+                    raise Unavailable(f"the event log: {type(error).__name__}") from error
+                raise
+            return self._connection if locked else None
+
+    def _on_notification(self, _connection: object, _pid: int, _channel: str, topic: object) -> None:
+        for alarm in self._alarms[str(topic)]:
+            alarm.ring()
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.terminate()
+
+
+@asynccontextmanager
+async def open_log(dsn: str, clock: Clock, retention: timedelta = timedelta(days=7)) -> AsyncIterator[PostgresLog]:
+    session = _Session(dsn, clock)
+    async with open_database("events", dsn) as database:
+        transport = PostgresLog(database, session, clock)
+        pruning = every(min(retention, timedelta(minutes=10)), clock, lambda: transport.prune(retention))
+        try:
+            async with in_background({"events pruning": pruning}, clock):
+                yield transport
+        finally:
+            session.close()

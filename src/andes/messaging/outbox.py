@@ -1,0 +1,65 @@
+"""An event is written with its change, in one transaction, and relayed afterwards."""
+
+from datetime import datetime
+
+from andes.messaging import envelope
+from andes.messaging.transport import Lag, Message, Transport
+from andes.runtime.clock import Alarm, Clock
+from andes.runtime.loops import POLL
+from andes.storage.database import Database, Transaction, Write
+from andes_contracts.base import Model
+
+BATCH = 500
+_APPEND = Write("""
+    INSERT INTO outbox (topic, key, payload, created_at)
+    SELECT * FROM unnest({}::text[], {}::text[], {}::bytea[], {}::timestamptz[])""")
+
+
+def emit(tx: Transaction, now: datetime, *events: Model) -> None:
+    """The caller holds the lock on what the events are about, which keeps each key's events in order."""
+    for event in events:
+        message = envelope.encode(event, tx.database.name, now)
+        tx.defer(_APPEND, (message.topic, message.key, message.payload, now))
+    if events:
+        tx.after_commit(lambda: tx.database.wake("outbox"))
+
+
+class Relay:
+    def __init__(self, database: Database, transport: Transport, clock: Clock) -> None:
+        self._database = database
+        self._transport = transport
+        self._alarm = Alarm(clock)
+        database.listeners["outbox"] = self._alarm.ring
+
+    async def run(self) -> None:
+        while True:
+            await self.drain()
+            await self._alarm.wait(POLL)
+
+    async def drain(self) -> None:
+        while await self._relay_batch() == BATCH:
+            pass
+
+    async def _relay_batch(self) -> int:
+        async with self._database.transaction() as tx:
+            # Relays take turns, so that one cannot overtake another.
+            await tx.execute("SELECT pg_advisory_xact_lock(hashtext('andes relay'))")
+            # Rows are deleted, not passed by a cursor, so one that commits late is found next time.
+            rows = await tx.fetch(
+                """
+                WITH taken AS (
+                    DELETE FROM outbox WHERE id = ANY (ARRAY(SELECT id FROM outbox ORDER BY id LIMIT $1))
+                    RETURNING id, topic, key, payload
+                )
+                SELECT topic, key, payload FROM taken ORDER BY id
+                """,
+                BATCH,
+            )
+            if rows:
+                await self._transport.publish([Message(*row) for row in rows])
+        return len(rows)
+
+
+async def lag(database: Database) -> Lag | None:
+    ((waiting, oldest),) = await database.fetch("SELECT count(*), min(created_at) FROM outbox")
+    return Lag(waiting, oldest) if waiting else None

@@ -1,0 +1,56 @@
+from datetime import datetime
+
+from sqlalchemy.orm import registry
+from sqlmodel import Field, Index, SQLModel
+
+from andes.storage.columns import moment, serial, text
+
+
+class Table(SQLModel, registry=registry()):
+    pass
+
+
+class Outbox(Table, table=True):
+    __tablename__ = "outbox"
+
+    id: int = serial()
+    topic: str = text()
+    key: str | None = text()
+    payload: bytes
+    created_at: datetime = moment()
+
+
+class Inbox(Table, table=True):
+    __tablename__ = "inbox"
+
+    source: str = text(primary_key=True)
+    id: str = text(primary_key=True)
+    received_at: datetime = moment(index=True)
+
+
+class DeadLetter(Table, table=True):
+    __tablename__ = "dead_letters"
+    __table_args__ = (
+        Index("dead_letters_once", "topic", "partition", "digest", unique=True),
+        Index("dead_letters_by_key", "topic", "key"),
+    )
+
+    id: int = serial()
+    topic: str = text()
+    key: str | None = text()
+    payload: bytes
+    digest: bytes
+    partition: int
+    partitions: int
+    reason: str = text()
+    created_at: datetime = moment()
+
+
+class FeedProgress(Table, table=True):
+    __tablename__ = "feed_progress"
+
+    topic: str = text(primary_key=True)
+    feed: str = text(primary_key=True)
+    partition: int = Field(primary_key=True)
+    partitions: int
+    as_of: datetime = moment()

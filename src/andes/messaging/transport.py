@@ -1,0 +1,40 @@
+"""The port that a log of events fills."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    topic: str
+    # Messages with one key stay in order. A message with no key goes to every partition.
+    key: str | None
+    payload: bytes
+    # Filled in on delivery.
+    partition: int = 0
+    partitions: int = 1
+
+
+@dataclass(frozen=True)
+class Lag:
+    waiting: int
+    oldest: datetime
+
+
+Apply = Callable[[Sequence[Message]], Awaitable[None]]
+
+
+class Transport(Protocol):
+    async def publish(self, messages: Sequence[Message]) -> None:
+        """Returns once they are durable. Raises Unavailable if that is not certain."""
+
+    async def consume(self, group: str, topic: str, apply: Apply) -> None:
+        """Feeds batches to `apply` until cancelled, moving the group past each only after `apply` returns.
+
+        A new group starts from the oldest message. One member of a group reads a partition at a time.
+        """
+
+    async def lag(self, group: str, topic: str) -> Lag | None:
+        """What the group has yet to apply, if anything."""

@@ -1,0 +1,17 @@
+"""Exact amounts. Money is a Decimal inside the layer and a string outside it."""
+
+from decimal import Decimal
+
+from iso4217 import Currency
+
+# Gold and the like are in ISO 4217 too, but have no minor unit and cannot be charged.
+DECIMALS: dict[str, int] = {c.code: c.exponent for c in Currency if c.exponent is not None}
+
+
+def fits(amount: Decimal, currency: str) -> bool:
+    """Whether it is written with no more decimals than the currency has."""
+    return -int(amount.as_tuple().exponent) <= DECIMALS[currency]
+
+
+def text(amount: Decimal, currency: str) -> str:
+    return f"{amount:.{DECIMALS[currency]}f}"

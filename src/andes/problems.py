@@ -1,0 +1,32 @@
+"""A refusal from the error table, before the edge words it in the caller's language."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from andes_contracts.problems import Code, FieldCode
+
+
+class FieldProblem(NamedTuple):
+    field: str
+    code: FieldCode
+    # What the message's placeholders stand for. Never a submitted value.
+    facts: Mapping[str, int | str] = {}
+
+
+class Problem(Exception):
+    def __init__(
+        self, code: Code, fields: Iterable[FieldProblem] = (), headers: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(code)
+        self.code = code
+        self.fields = list(fields)
+        self.headers = dict(headers or {})
+
+
+def invalid(field: str, code: FieldCode) -> Problem:
+    return Problem(Code.VALIDATION_ERROR, [FieldProblem(field, code)])
+
+
+def refuse_if_any(fields: Iterable[FieldProblem], code: Code = Code.VALIDATION_ERROR) -> None:
+    if found := list(fields):
+        raise Problem(code, found)

@@ -1,0 +1,42 @@
+"""What each hosted service's queues hold, for operations."""
+
+from collections.abc import AsyncIterator, Mapping
+from datetime import timedelta
+
+from grpclib import GRPCError, Status
+
+from andes.hosting import Host
+from andes.messaging import dead_letters, outbox
+from andes.storage import jobs
+from andes_contracts.rpc.andes.inspection import v1
+
+
+class QueueInspection(v1.QueueInspectionServiceBase):
+    def __init__(self, hosts: Mapping[str, Host]) -> None:
+        self._hosts = hosts
+
+    async def list_backlogs(self, message: v1.ListBacklogsRequest) -> AsyncIterator[v1.Backlog]:
+        for name, host in self._hosts.items():
+            now = host.clock.now()
+            before = now - (message.older_than or timedelta(0))
+            lags = {topic: await host.transport.lag(name, topic) for topic in host.consumers}
+            for queue, lag in {"outbox": await outbox.lag(host.database), **lags}.items():
+                if lag and lag.oldest < before:
+                    yield v1.Backlog(name, queue, lag.waiting, now - lag.oldest)
+            for kind, waiting, since in await jobs.overdue(host.database, before):
+                yield v1.Backlog(name, f"{kind} jobs", waiting, now - since)
+
+    async def list_dead_letters(self, message: v1.ListDeadLettersRequest) -> AsyncIterator[v1.DeadLetter]:
+        for name, host in self._hosts.items():
+            for letter_id, topic, key, reason, created_at in await dead_letters.listing(host.database):
+                yield v1.DeadLetter(name, letter_id, topic, key or "", reason, host.clock.now() - created_at)
+
+    async def replay_dead_letter(self, message: v1.ReplayDeadLetterRequest) -> v1.ReplayDeadLetterResponse:
+        host = self._hosts.get(message.service)
+        topic = await dead_letters.topic_of(host.database, message.id) if host else None
+        if host is None or topic is None:
+            raise GRPCError(Status.NOT_FOUND)
+        if message.discard:
+            await dead_letters.take(host.database, message.id)
+            return v1.ReplayDeadLetterResponse()
+        return v1.ReplayDeadLetterResponse(await host.consumers[topic].replay(message.id))

@@ -1,0 +1,49 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from grpclib import GRPCError, Status
+from grpclib.client import Channel
+from grpclib.events import SendRequest, listen
+from grpclib.exceptions import ProtocolError, StreamTerminatedError
+
+from andes.runtime.faults import Unavailable
+from andes.telemetry import trace
+
+TIMEOUT_SECONDS = 5
+
+
+def endpoint(address: str) -> dict[str, Any]:
+    """`unix:PATH` or `HOST:PORT`, as grpclib takes it."""
+    if address.startswith("unix:"):
+        return {"path": address.removeprefix("unix:")}
+    parts = urlsplit(f"//{address}")
+    return {"host": parts.hostname, "port": parts.port}
+
+
+def channel_to(address: str, secret: str) -> Channel:
+    async def add_metadata(request: SendRequest) -> None:
+        following = trace.current()
+        request.metadata["authorization"] = f"Bearer {secret}"
+        request.metadata["x-correlation-id"] = following.correlation_id
+        request.metadata["traceparent"] = following.traceparent
+        if following.partner_id:
+            request.metadata["x-partner-id"] = following.partner_id
+
+    channel = Channel(**endpoint(address))
+    listen(channel, SendRequest, add_metadata)
+    return channel
+
+
+@contextmanager
+def calling(service: str) -> Iterator[None]:
+    """Turns every way of not getting an answer into Unavailable."""
+    try:
+        yield
+    except (OSError, StreamTerminatedError, ProtocolError) as error:
+        raise Unavailable(f"{service}: {type(error).__name__}") from error
+    except GRPCError as error:
+        if error.status in (Status.UNAVAILABLE, Status.DEADLINE_EXCEEDED, Status.CANCELLED):
+            raise Unavailable(f"{service}: {error.message or error.status.name}") from error
+        raise

@@ -1,0 +1,1 @@
+"""Time, ids and background loops."""

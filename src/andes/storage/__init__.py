@@ -1,0 +1,1 @@
+"""What every service keeps its state with."""

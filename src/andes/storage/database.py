@@ -1,0 +1,186 @@
+"""A service's own database, and its unit of work."""
+
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from typing import TYPE_CHECKING, Any, Protocol
+
+import asyncpg
+from asyncpg import Record
+
+from andes.runtime.faults import Unavailable
+
+if TYPE_CHECKING:
+    Connection = asyncpg.Connection[Record] | asyncpg.pool.PoolConnectionProxy[Record]
+
+# Failures that pass, as opposed to a query that is wrong.
+OUTAGES = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.TransactionRollbackError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.InternalClientError,
+)
+_WAIT_FOR_CONNECTION_SECONDS = 10
+_LONGEST_QUERY_SECONDS = 60
+
+
+def is_outage(error: BaseException) -> bool:
+    # The driver has one type for a closed connection and, through a subclass, for a bad argument.
+    return isinstance(error, OUTAGES) or type(error) is asyncpg.InterfaceError
+
+
+class Queries(Protocol):
+    """A Database or a Transaction, for a query that works in either."""
+
+    async def fetch(self, sql: str, *arguments: object) -> list[Record]: ...
+    async def row(self, sql: str, *arguments: object) -> Record | None: ...
+    async def value(self, sql: str, *arguments: object) -> Any: ...
+    async def execute(self, sql: str, *arguments: object) -> None: ...
+
+
+@dataclass(frozen=True)
+class Write:
+    """A write that can wait for the commit. Each `{}` in its SQL is an array holding one column of the rows."""
+
+    sql: str
+
+
+def columns(rows: Iterable[Sequence[object]]) -> list[tuple[object, ...]]:
+    """Rows turned on their side, to be passed to `unnest`."""
+    return list(zip(*rows, strict=True))
+
+
+class Transaction:
+    def __init__(self, connection: "Connection", database: "Database") -> None:
+        self._connection = connection
+        self.database = database
+        self._deferred: dict[Hashable, tuple[Write, Sequence[object]]] = {}
+        self._after_commit: list[Callable[[], object]] = []
+
+    async def fetch(self, sql: str, *arguments: object) -> list[Record]:
+        return await self._connection.fetch(sql, *arguments)
+
+    async def row(self, sql: str, *arguments: object) -> Record | None:
+        return await self._connection.fetchrow(sql, *arguments)
+
+    async def value(self, sql: str, *arguments: object) -> Any:
+        return await self._connection.fetchval(sql, *arguments)
+
+    async def execute(self, sql: str, *arguments: object) -> None:
+        await self._connection.execute(sql, *arguments)
+
+    async def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        await self._connection.executemany(sql, rows)
+
+    def defer(self, write: Write, row: Sequence[object], *, replacing: Hashable | None = None) -> None:
+        """All deferred writes go in one statement, just before the commit."""
+        self._deferred[len(self._deferred) if replacing is None else replacing] = (write, row)
+
+    def after_commit(self, callback: Callable[[], object]) -> None:
+        self._after_commit.append(callback)
+
+    async def _flush(self) -> None:
+        rows: dict[Write, list[Sequence[object]]] = {}
+        for write, row in self._deferred.values():
+            rows.setdefault(write, []).append(row)
+        if rows:
+            arrays = [array for group in rows.values() for array in columns(group)]
+            await self.execute(_as_one_statement(tuple(rows)), *arrays)
+
+
+@cache
+def _as_one_statement(writes: tuple[Write, ...]) -> str:
+    numbers = count(1)
+    parts = (w.sql.format(*(f"${next(numbers)}" for _ in range(w.sql.count("{}")))) for w in writes)
+    return "WITH " + ", ".join(f"write_{n} AS ({part})" for n, part in enumerate(parts)) + " SELECT"
+
+
+class Database:
+    def __init__(self, name: str, pool: "asyncpg.Pool[Record]") -> None:
+        self.name = name
+        self._pool = pool
+        # Lets a transaction wake the loop in this process that will pick up what it wrote.
+        self.listeners: dict[str, Callable[..., None]] = {}
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator["Connection"]:
+        try:
+            async with self._pool.acquire(timeout=_WAIT_FOR_CONNECTION_SECONDS) as connection:
+                yield connection
+        except Exception as error:
+            if is_outage(error):
+                raise Unavailable(f"the {self.name} database: {type(error).__name__}") from error
+            raise
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """Commits when the block ends, and rolls back if it raises."""
+        async with self._connection() as connection, connection.transaction():
+            transaction = Transaction(connection, self)
+            yield transaction
+            await transaction._flush()
+        for callback in transaction._after_commit:
+            callback()
+
+    async def fetch(self, sql: str, *arguments: object) -> list[Record]:
+        async with self._connection() as connection:
+            return await connection.fetch(sql, *arguments)
+
+    async def row(self, sql: str, *arguments: object) -> Record | None:
+        async with self._connection() as connection:
+            return await connection.fetchrow(sql, *arguments)
+
+    async def value(self, sql: str, *arguments: object) -> Any:
+        async with self._connection() as connection:
+            return await connection.fetchval(sql, *arguments)
+
+    async def execute(self, sql: str, *arguments: object) -> None:
+        async with self._connection() as connection:
+            await connection.execute(sql, *arguments)
+
+    async def pages(self, sql: str, size: int = 2000) -> AsyncIterator[list[Record]]:
+        """A large result in pieces, all from one snapshot."""
+        async with self._connection() as connection, connection.transaction(readonly=True):
+            cursor = await connection.cursor(sql)
+            while page := await cursor.fetch(size):
+                yield page
+
+    async def prune(self, table: str, condition: str, *arguments: object) -> None:
+        """Deletes in small batches, so that no lock is held for long."""
+        sql = f"""
+            WITH gone AS (
+                DELETE FROM {table}
+                WHERE ctid = ANY (ARRAY(SELECT ctid FROM {table} WHERE {condition} LIMIT 5000)) RETURNING 1
+            )
+            SELECT count(*) FROM gone"""
+        while await self.value(sql, *arguments):
+            pass
+
+    def wake(self, listener: str, *arguments: object) -> None:
+        if listener in self.listeners:
+            self.listeners[listener](*arguments)
+
+
+@asynccontextmanager
+async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIterator[Database]:
+    pool = await asyncpg.create_pool(
+        dsn,
+        min_size=1,
+        max_size=connections,
+        command_timeout=_LONGEST_QUERY_SECONDS,
+        reset=_keep_session,
+        server_settings={"application_name": f"andes-{name}", "jit": "off"},
+    )
+    try:
+        yield Database(name, pool)
+    finally:
+        pool.terminate()
+
+
+async def _keep_session(_: object) -> None:
+    """Nothing here changes session state, so the driver's reset would be a wasted round trip."""

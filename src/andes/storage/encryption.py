@@ -1,0 +1,76 @@
+"""Encryption at rest. Every ciphertext names its key, so keys can be rotated, and is bound to its owner's id."""
+
+import hmac
+import os
+from collections.abc import Mapping
+
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hpke import AEAD, KDF, KEM, Suite
+
+from andes.runtime.faults import Mistake
+
+_NONCE_BYTES = 12
+_HPKE = Suite(KEM.X25519, KDF.HKDF_SHA256, AEAD.AES_256_GCM)
+
+
+def _named(key_name: str, ciphertext: bytes) -> bytes:
+    return key_name.encode() + b"\0" + ciphertext
+
+
+def _split(stored: bytes, known: Mapping[str, object]) -> tuple[str, bytes]:
+    name, _, ciphertext = stored.partition(b"\0")
+    if name.decode(errors="replace") not in known:
+        raise Mistake("Data was encrypted with a key that is no longer configured.")
+    return name.decode(), ciphertext
+
+
+class Keyring:
+    """AES-256-GCM. The last key encrypts, and all of them decrypt."""
+
+    def __init__(self, keys: Mapping[str, bytes]) -> None:
+        self._keys = keys
+        self._ciphers = {name: AESGCM(key) for name, key in keys.items()}
+        *_, self.current = keys
+
+    def encrypt(self, plaintext: bytes, owner: str) -> bytes:
+        nonce = os.urandom(_NONCE_BYTES)
+        return _named(self.current, nonce + self._ciphers[self.current].encrypt(nonce, plaintext, owner.encode()))
+
+    def decrypt(self, stored: bytes, owner: str) -> bytes:
+        name, ciphertext = _split(stored, self._ciphers)
+        return self._ciphers[name].decrypt(ciphertext[:_NONCE_BYTES], ciphertext[_NONCE_BYTES:], owner.encode())
+
+
+class Digester:
+    """A keyed hash. A plain one would let whoever reads the database test guesses at the data."""
+
+    def __init__(self, key: bytes) -> None:
+        self._key = key
+
+    def __call__(self, data: bytes) -> bytes:
+        return hmac.digest(self._key, data, "sha256")
+
+
+class Sealer:
+    """Seals to a public key (HPKE), so that the sender cannot read the result."""
+
+    def __init__(self, key_name: str, public_key: bytes) -> None:
+        self._key_name = key_name
+        self._key = X25519PublicKey.from_public_bytes(public_key)
+
+    def seal(self, plaintext: bytes, owner: str) -> bytes:
+        return _named(self._key_name, _HPKE.encrypt(plaintext, self._key, info=owner.encode()))
+
+
+class Unsealer:
+    def __init__(self, private_keys: Mapping[str, bytes]) -> None:
+        self._keys = {name: X25519PrivateKey.from_private_bytes(key) for name, key in private_keys.items()}
+
+    def unseal(self, sealed: bytes, owner: str) -> bytes:
+        name, ciphertext = _split(sealed, self._keys)
+        return _HPKE.decrypt(ciphertext, self._keys[name], info=owner.encode())
+
+
+def public_key_of(private_key: bytes) -> bytes:
+    return X25519PrivateKey.from_private_bytes(private_key).public_key().public_bytes_raw()

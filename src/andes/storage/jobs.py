@@ -1,0 +1,210 @@
+"""The durable queue of timers and retries. Every call to the outside runs as a job, so none holds up another.
+
+A job is named by its kind and key, so scheduling it twice makes one. It runs at least once, and may
+run twice after a crash: a handler looks at the state of things, and does what is still to be done.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+import structlog
+
+from andes.runtime.clock import Alarm, Clock
+from andes.runtime.loops import POLL, Backoff, cancel
+from andes.storage.database import Database, Transaction, Write
+from andes.telemetry import trace
+from andes.telemetry.trace import Trace
+
+log = structlog.get_logger()
+
+# Short, and renewed while the job runs, so that the work of a dead process is soon taken over.
+LEASE = timedelta(seconds=6)
+ALERT_EVERY_FAILURES = 10
+
+_INSERT = """
+    INSERT INTO jobs (kind, key, due_at, payload, trace, failures)
+    SELECT kind, key, due_at, payload, string_to_array(trace, ' '), 0
+    FROM unnest({}::text[], {}::text[], {}::timestamptz[], {}::text[], {}::text[])
+        AS job (kind, key, due_at, payload, trace)
+    ORDER BY kind, key
+    ON CONFLICT (kind, key) DO """
+# Clearing `run` tells a handler that is running now that the job must run again.
+_SCHEDULE = Write(_INSERT + "UPDATE SET due_at = excluded.due_at, payload = excluded.payload, run = NULL")
+_ENSURE = Write(_INSERT + "NOTHING")
+_AGAIN = Write(
+    _INSERT + "UPDATE SET run = NULL, "
+    "due_at = CASE WHEN jobs.run IS NULL THEN least(jobs.due_at, excluded.due_at) ELSE excluded.due_at END"
+)
+_DROP = Write("DELETE FROM jobs WHERE (kind, key) IN (SELECT * FROM unnest({}::text[], {}::text[]))")
+
+
+def schedule(tx: Transaction, kind: str, key: str, due: datetime, payload: str | None = None) -> None:
+    """Makes the job, or moves it to this time."""
+    _write(tx, _SCHEDULE, kind, key, due, payload)
+
+
+def ensure(tx: Transaction, kind: str, key: str, due: datetime, payload: str | None = None) -> None:
+    """Makes the job unless it exists, in which case it keeps its growing waits."""
+    _write(tx, _ENSURE, kind, key, due, payload)
+
+
+def again(tx: Transaction, kind: str, key: str, due: datetime) -> None:
+    """For a running job to come back then, or sooner if someone has asked for that meanwhile."""
+    _write(tx, _AGAIN, kind, key, due, None)
+
+
+def drop(tx: Transaction, kind: str, key: str) -> None:
+    tx.defer(_DROP, (kind, key), replacing=("job", kind, key))
+
+
+def _write(tx: Transaction, write: Write, kind: str, key: str, due: datetime, payload: str | None) -> None:
+    ids = " ".join(filter(None, trace.current()))
+    tx.defer(write, (kind, key, due, payload, ids), replacing=("job", kind, key))
+    tx.after_commit(lambda: tx.database.wake(kind, due))
+
+
+@dataclass(frozen=True)
+class Job:
+    key: str
+    payload: str | None
+    failures: int
+
+
+# Raising means: try again later, with a growing wait.
+Handler = Callable[[Job], Awaitable[None]]
+
+
+class Worker:
+    def __init__(
+        self, database: Database, clock: Clock, kind: str, handler: Handler, backoff: Backoff, at_once: int
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._kind = kind
+        self._handler = handler
+        self._backoff = backoff
+        self._at_once = at_once
+        self._alarm = Alarm(clock)
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._renew_at = clock.now()
+        self._more_are_due = False
+        database.listeners[kind] = self._alarm.set
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._renew_leases()
+                await self._start_due_jobs()
+                await self._alarm.wait(LEASE / 3 if self._running else POLL)
+        finally:
+            await cancel(list(self._running.values()))
+
+    async def _start_due_jobs(self) -> None:
+        now, room = self._clock.now(), self._at_once - len(self._running)
+        if not room:
+            self._more_are_due = True
+            return
+        # One row for each job claimed, or one empty row; each says when the next timer is due.
+        rows = await self._database.fetch(
+            """
+            WITH claimed AS (
+                UPDATE jobs SET run = gen_random_uuid(), leased_until = $3
+                WHERE kind = $1 AND key = ANY (ARRAY(
+                    SELECT key FROM jobs
+                    WHERE kind = $1 AND due_at <= $2 AND (leased_until IS NULL OR leased_until <= $2)
+                        AND key <> ALL ($5::text[])
+                    ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED))
+                RETURNING key, payload, trace, failures, run
+            )
+            SELECT * FROM (SELECT min(due_at) AS next_due FROM jobs WHERE kind = $1 AND due_at > $2) AS timers
+            LEFT JOIN claimed ON true
+            """,
+            *(self._kind, now, now + LEASE, room, list(self._running)),
+        )
+        if rows[0]["next_due"]:
+            self._alarm.set(rows[0]["next_due"])
+        if not self._running:
+            self._renew_at = now + LEASE / 3
+        claimed = [row for row in rows if row["run"]]
+        for row in claimed:
+            job = Job(row["key"], row["payload"], row["failures"])
+            self._running[job.key] = asyncio.create_task(self._attempt(job, row["run"], Trace(*row["trace"])))
+        self._more_are_due = len(claimed) == room
+        if self._more_are_due and len(self._running) < self._at_once:
+            self._alarm.ring()
+
+    async def _renew_leases(self) -> None:
+        now = self._clock.now()
+        if self._running and now >= self._renew_at:
+            self._renew_at = now + LEASE / 3
+            await self._database.execute(
+                """
+                UPDATE jobs SET leased_until = $3 WHERE kind = $1 AND key = ANY (ARRAY(
+                    SELECT key FROM jobs WHERE kind = $1 AND key = ANY ($2::text[]) AND leased_until IS NOT NULL
+                    FOR UPDATE SKIP LOCKED))
+                """,
+                *(self._kind, list(self._running), now + LEASE),
+            )
+
+    async def _attempt(self, job: Job, run: UUID, following: Trace) -> None:
+        trace.adopt(following)
+        due_again = None
+        try:
+            try:
+                await self._handler(job)
+            except Exception as error:
+                due_again = await self._retry_later(job, run, error)
+            else:
+                due_again = await self._finish(job, run)
+        except Exception as error:
+            log.warning("job left to its lease", kind=self._kind, key=job.key, error=error)
+        finally:
+            if self._more_are_due:
+                self._alarm.ring()
+            del self._running[job.key]
+            if due_again:
+                self._alarm.set(due_again)
+
+    async def _finish(self, job: Job, run: UUID) -> datetime | None:
+        """Deletes the job, unless it was scheduled again meanwhile."""
+        due_again: datetime | None = await self._database.value(
+            """
+            WITH job AS (SELECT run FROM jobs WHERE kind = $1 AND key = $2 FOR UPDATE),
+            done AS (DELETE FROM jobs WHERE kind = $1 AND key = $2 AND (SELECT run = $3 FROM job))
+            UPDATE jobs SET leased_until = NULL, failures = 0, failing_since = NULL
+            WHERE kind = $1 AND key = $2 AND (SELECT run IS NULL FROM job) RETURNING due_at
+            """,
+            *(self._kind, job.key, run),
+        )
+        return due_again
+
+    async def _retry_later(self, job: Job, run: UUID, error: Exception) -> datetime | None:
+        failures, now = job.failures + 1, self._clock.now()
+        if failures % ALERT_EVERY_FAILURES == 0:
+            log.error("job keeps failing", alert=True, kind=self._kind, key=job.key, failures=failures, error=error)
+        else:
+            log.info("job will be retried", kind=self._kind, key=job.key, failures=failures, error=error)
+        due_again: datetime | None = await self._database.value(
+            """
+            UPDATE jobs SET due_at = CASE WHEN run IS NULL THEN least(due_at, $4) ELSE $4 END, run = NULL,
+                leased_until = NULL, failures = failures + 1, failing_since = coalesce(failing_since, $5)
+            WHERE kind = $1 AND key = $2 AND (run = $3 OR run IS NULL) RETURNING due_at
+            """,
+            *(self._kind, job.key, run, now + self._backoff.after(failures), now),
+        )
+        return due_again
+
+
+async def overdue(database: Database, before: datetime) -> list[tuple[str, int, datetime]]:
+    """For each kind: how many jobs have been due or failing since before that time, and the oldest."""
+    rows = await database.fetch(
+        """
+        SELECT kind, count(*), min(coalesce(failing_since, due_at)) FROM jobs
+        WHERE coalesce(failing_since, due_at) < $1 GROUP BY kind
+        """,
+        before,
+    )
+    return [(kind, waiting, since) for kind, waiting, since in rows]

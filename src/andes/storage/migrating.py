@@ -1,0 +1,47 @@
+"""Brings a database up to date. Each package that has tables has an Alembic history of its own."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+import asyncpg
+
+from andes.runtime.faults import Mistake
+
+
+def migrations_of(package: str) -> Path:
+    return Path(str(files(package))) / "migrations"
+
+
+def version_table(package: str) -> str:
+    return "alembic_" + package.rpartition(".")[2]
+
+
+def revisions(package: str) -> list[str]:
+    return sorted(path.name[:4] for path in migrations_of(package).glob("[0-9]*.py"))
+
+
+async def behind(dsn: str, packages: Sequence[str]) -> list[str]:
+    """The packages whose migrations have not all run. Asked without Alembic, which is slow to import."""
+    connection = await asyncpg.connect(dsn)
+    try:
+        return [package for package in packages if await _is_behind(connection, package)]
+    finally:
+        await connection.close()
+
+
+async def _is_behind(connection: "asyncpg.Connection[asyncpg.Record]", package: str) -> bool:
+    table, known = version_table(package), revisions(package)
+    if not await connection.fetchval("SELECT to_regclass($1) IS NOT NULL", table):
+        return True
+    current = await connection.fetchval(f"SELECT version_num FROM {table}")
+    if current is not None and current not in known:
+        raise Mistake(f"The data of {package} was written by a newer version of Andes. Use that version.")
+    return bool(current != known[-1])
+
+
+async def migrate(dsn: str, packages: Sequence[str]) -> None:
+    if pending := await behind(dsn, packages):
+        from andes.storage.alembic_runner import upgrade
+
+        await upgrade(dsn, pending)

@@ -1,0 +1,38 @@
+from datetime import datetime
+from uuid import UUID
+
+from sqlalchemy.orm import registry
+from sqlmodel import Field, Index, SQLModel
+
+from andes.storage.columns import document, moment, text, texts
+
+
+class Table(SQLModel, registry=registry()):
+    pass
+
+
+class Job(Table, table=True):
+    __tablename__ = "jobs"
+    __table_args__ = (Index("jobs_due", "kind", "due_at"),)
+
+    kind: str = text(primary_key=True)
+    key: str = text(primary_key=True)
+    due_at: datetime = moment()
+    payload: str | None = text()
+    trace: list[str] = texts()
+    failures: int
+    failing_since: datetime | None = moment()
+    run: UUID | None
+    leased_until: datetime | None = moment()
+
+
+class IdempotencyKey(Table, table=True):
+    __tablename__ = "idempotency_keys"
+
+    partner_id: str = text(primary_key=True)
+    key: UUID = Field(primary_key=True)
+    body_digest: bytes
+    attempt: UUID
+    leased_until: datetime = moment()
+    reply: dict[str, object] | None = document()
+    created_at: datetime = moment(index=True)
