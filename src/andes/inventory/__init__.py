@@ -1,0 +1,1 @@
+"""The inventory service: how many can be promised, and to whom they are."""

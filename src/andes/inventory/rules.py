@@ -1,0 +1,84 @@
+"""What is available, which count stands, and what each call does to a reservation."""
+
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
+from typing import NamedTuple
+
+from andes.channels import ChannelPolicy
+from andes_contracts.events import StockLevelChanged
+
+CLOCK_SKEW = timedelta(seconds=5)
+_UNKNOWN_TIME = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Place(NamedTuple):
+    sku: str
+    location_id: str
+
+
+class Count(NamedTuple):
+    on_hand: int
+    safety_buffer: int | None
+    feed: str
+    wms_as_of: datetime
+    sequence: int
+
+
+def buffer_for(policy: ChannelPolicy, sku: str, overall: int | None) -> int:
+    return policy.sku_buffers.get(sku, policy.safety_buffer if overall is None else overall)
+
+
+def is_doubtful(level: StockLevelChanged, now: datetime) -> bool:
+    return bool(level.doubtful_time) or level.wms_as_of > now + CLOCK_SKEW
+
+
+def after_count(known: Count | None, level: StockLevelChanged, now: datetime) -> Count:
+    if is_doubtful(level, now):
+        # Trusting its time would shut out every honest count until then.
+        known = known or Count(0, level.safety_buffer, level.feed, _UNKNOWN_TIME, 0)
+        return known._replace(on_hand=min(known.on_hand, level.on_hand))
+    if known and (level.wms_as_of, level.sequence) <= (known.wms_as_of, known.sequence):
+        return known
+    # A feed that knows nothing of buffers leaves the one that another set.
+    buffer = known.safety_buffer if known and level.safety_buffer is None else level.safety_buffer
+    return Count(level.on_hand, buffer, level.feed, level.wms_as_of, level.sequence)
+
+
+class Status(Enum):
+    HELD = auto()
+    CONFIRMED = auto()
+    CONSUMED = auto()
+    RELEASED = auto()
+    EXPIRED = auto()
+
+
+class Stock(Enum):
+    KEEP = auto()
+    # If the stock is not there, the reservation stays as it was.
+    TAKE = auto()
+    GIVE_BACK = auto()
+
+
+class Move(NamedTuple):
+    status: Status
+    stock: Stock = Stock.KEEP
+
+
+def on_reserve(status: Status | None) -> Move:
+    return Move(Status.HELD, Stock.TAKE) if status in (None, Status.EXPIRED) else Move(status)
+
+
+def on_confirm(status: Status) -> Move:
+    if status is Status.EXPIRED:
+        return Move(Status.CONFIRMED, Stock.TAKE)
+    return Move(Status.CONFIRMED if status is Status.HELD else status)
+
+
+def on_release(status: Status | None) -> Move:
+    if status in (Status.HELD, Status.CONFIRMED):
+        return Move(Status.RELEASED, Stock.GIVE_BACK)
+    return Move(Status.CONSUMED if status is Status.CONSUMED else Status.RELEASED)
+
+
+def on_time_up(status: Status) -> Move:
+    return Move(Status.EXPIRED, Stock.GIVE_BACK) if status is Status.HELD else Move(status)

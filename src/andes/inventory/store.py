@@ -1,0 +1,156 @@
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from asyncpg import Record
+
+from andes.channels import ChannelPolicy
+from andes.inventory.rules import Count, Place, Status
+from andes.messaging import progress
+from andes.storage.database import Queries, Transaction, Write, columns
+from andes_contracts import topics
+
+# The latest moment at which the source is known to have held a level's figure.
+AS_OF = f"greatest(wms_as_of, {progress.sql(topics.STOCK_LEVELS.address, 'level.feed', 'level.sku')})"
+
+
+@dataclass(frozen=True)
+class Reservation:
+    order_id: str
+    channel: str
+    # None while its first call is still deciding.
+    status: Status | None
+    expires_at: datetime
+
+
+async def levels(queries: Queries, skus: Collection[str], location_id: str) -> list[Record]:
+    return await queries.fetch(
+        f"""
+        SELECT sku, on_hand - reserved AS unreserved, safety_buffer, {AS_OF} AS as_of
+        FROM stock_levels AS level WHERE sku = ANY ($1::text[]) AND location_id = $2
+        """,
+        *(list(skus), location_id),
+    )
+
+
+async def lock_counts(tx: Transaction, places: Collection[Place]) -> dict[Place, Count]:
+    rows = await tx.fetch(
+        """
+        SELECT sku, location_id, on_hand, safety_buffer, feed, wms_as_of, sequence FROM stock_levels
+        WHERE (sku, location_id) IN (SELECT * FROM unnest($1::text[], $2::text[]))
+        ORDER BY sku, location_id FOR UPDATE
+        """,
+        *columns(places),
+    )
+    return {Place(sku, location_id): Count(*count) for sku, location_id, *count in rows}
+
+
+async def put_counts(tx: Transaction, counts: Mapping[Place, Count], now: datetime) -> None:
+    await tx.execute(
+        """
+        INSERT INTO stock_levels AS level
+            (sku, location_id, on_hand, safety_buffer, feed, wms_as_of, sequence, reserved, shortfall)
+        SELECT *, 0, 0 FROM unnest($1::text[], $2::text[], $3::bigint[], $4::bigint[], $5::text[],
+            $6::timestamptz[], $7::bigint[])
+        ON CONFLICT (sku, location_id) DO UPDATE SET
+            (on_hand, safety_buffer, feed, wms_as_of, sequence)
+                = (excluded.on_hand, excluded.safety_buffer, excluded.feed, excluded.wms_as_of, excluded.sequence),
+            shortfall = greatest(level.reserved - excluded.on_hand, 0),
+            short_since = CASE WHEN level.reserved <= excluded.on_hand THEN NULL
+                WHEN level.reserved > level.on_hand THEN coalesce(level.short_since, $8) ELSE $8 END
+        WHERE (excluded.wms_as_of, excluded.sequence) >= (level.wms_as_of, level.sequence)
+        """,
+        *columns((*place, *count) for place, count in sorted(counts.items())),
+        now,
+    )
+
+
+async def lock_or_start(tx: Transaction, order_id: str, channel: str, now: datetime) -> Reservation:
+    """Calls for one order queue here, whether or not it has a reservation yet."""
+    (row,) = await tx.fetch(
+        """
+        INSERT INTO reservations (order_id, channel, status, expires_at) VALUES ($1, $2, '', $3)
+        ON CONFLICT (order_id) DO UPDATE SET order_id = $1 RETURNING *
+        """,
+        *(order_id, channel, now),
+    )
+    return _reservation(row)
+
+
+async def find(queries: Queries, order_id: str, *, lock: bool) -> Reservation | None:
+    row = await queries.row(f"SELECT * FROM reservations WHERE order_id = $1{' FOR UPDATE' * lock}", order_id)
+    return _reservation(row) if row else None
+
+
+def _reservation(row: Record) -> Reservation:
+    return Reservation(row["order_id"], row["channel"], Status.__members__.get(row["status"]), row["expires_at"])
+
+
+_SAVE = Write("""
+    UPDATE reservations SET status = new.status, expires_at = new.expires_at
+    FROM unnest({}::text[], {}::text[], {}::timestamptz[]) AS new (order_id, status, expires_at)
+    WHERE reservations.order_id = new.order_id""")
+
+
+def save(tx: Transaction, order_id: str, status: Status, expires_at: datetime) -> None:
+    tx.defer(_SAVE, (order_id, status.name, expires_at), replacing=("reservation", order_id))
+
+
+async def lines(queries: Queries, order_id: str) -> list[Record]:
+    return await queries.fetch(
+        """
+        SELECT sku, location_id, quantity, consumed, released FROM reservation_lines
+        WHERE order_id = $1 ORDER BY sku, location_id
+        """,
+        order_id,
+    )
+
+
+async def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int], policy: ChannelPolicy) -> dict[Place, int]:
+    """Reserves all that is wanted, or nothing. Returns what is free at each place that is short."""
+    rows = await tx.fetch(
+        """
+        WITH locked AS MATERIALIZED (
+            SELECT sku, location_id, quantity,
+                on_hand - reserved - coalesce(channel_buffer, safety_buffer, $6) AS free
+            FROM unnest($2::text[], $3::text[], $4::bigint[], $5::bigint[])
+                AS wanted (sku, location_id, quantity, channel_buffer)
+            JOIN stock_levels USING (sku, location_id)
+            -- One order of locking for everyone, so that nobody deadlocks.
+            ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
+        ), granted AS (
+            SELECT * FROM locked WHERE (SELECT count(*) FROM locked WHERE free >= quantity) = cardinality($2)
+        ), reserving AS (
+            UPDATE stock_levels AS level SET reserved = reserved + quantity
+            FROM granted WHERE (level.sku, level.location_id) = (granted.sku, granted.location_id)
+        ), recording AS (
+            INSERT INTO reservation_lines (order_id, sku, location_id, quantity, consumed, released)
+            SELECT $1, sku, location_id, quantity, 0, 0 FROM granted
+            ON CONFLICT (order_id, sku, location_id) DO UPDATE SET released = 0
+        )
+        SELECT sku, location_id, free FROM locked
+        """,
+        order_id,
+        *columns((*place, quantity, policy.sku_buffers.get(place.sku)) for place, quantity in wanted.items()),
+        policy.safety_buffer,
+    )
+    free = {Place(sku, location_id): units for sku, location_id, units in rows}
+    return {place: free.get(place, 0) for place, quantity in wanted.items() if free.get(place, 0) < quantity}
+
+
+async def give_back(tx: Transaction, order_id: str) -> None:
+    """Releases every unit of the order that has not shipped."""
+    await tx.execute(
+        """
+        WITH locked AS MATERIALIZED (
+            SELECT sku, location_id, quantity - consumed - released AS held
+            FROM reservation_lines JOIN stock_levels USING (sku, location_id) WHERE order_id = $1
+            ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
+        ), freeing AS (
+            UPDATE stock_levels AS level SET reserved = reserved - held
+            FROM locked WHERE (level.sku, level.location_id) = (locked.sku, locked.location_id)
+        )
+        UPDATE reservation_lines SET released = quantity - consumed WHERE order_id = $1
+        """,
+        order_id,
+    )

@@ -1,0 +1,1 @@
+"""The orders service: it takes orders and runs their saga."""

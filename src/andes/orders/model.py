@@ -1,0 +1,177 @@
+"""An order, whole. It holds no personal data: that is stored beside it, encrypted."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from andes import money
+from andes_contracts.enums import (
+    CancellationReason,
+    OmsSync,
+    OrderStatus,
+    PaymentMode,
+    PaymentStatus,
+    RefundStatus,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    id: str
+    sku: str
+    quantity: int
+    unit_price: Decimal
+    price_version: str | None
+    discount: Decimal
+    tax: Decimal
+
+    @property
+    def gross(self) -> Decimal:
+        return self.quantity * self.unit_price
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    type: str
+    amount: Decimal
+    tax: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    channel: str
+    customer_id: str | None
+    fulfillment_type: str
+    store_id: str
+    payment_mode: PaymentMode
+    currency: str
+    total: Decimal
+    tax_included: bool
+    lines: tuple[Line, ...]
+    charges: tuple[Charge, ...]
+
+    def line_total(self, line: Line) -> Decimal:
+        return line.gross - line.discount + (0 if self.tax_included else line.tax)
+
+    def sum_of_parts(self) -> Decimal:
+        charges = (charge.amount + (0 if self.tax_included else charge.tax) for charge in self.charges)
+        return sum(map(self.line_total, self.lines), Decimal(0)) + sum(charges)
+
+    def units(self) -> Counter[str]:
+        units: Counter[str] = Counter()
+        for line in self.lines:
+            units[line.sku] += line.quantity
+        return units
+
+    def fingerprint(self) -> bytes:
+        """Equal for two requests that mean the same order, however their lines are split or sorted."""
+        essence = (self.channel, self.store_id, sorted(self.units().items()), self.text(self.total), self.currency)
+        return hashlib.sha256(repr(essence).encode()).digest()
+
+    def text(self, amount: Decimal) -> str:
+        return money.text(amount, self.currency)
+
+
+@dataclass(frozen=True, slots=True)
+class Shipment:
+    id: str
+    # By line id.
+    units: dict[str, int]
+    carrier: str | None
+    tracking_number: str | None
+    dispatched_at: datetime
+    delivered_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Refund:
+    id: str
+    amount: Decimal
+    status: RefundStatus
+    # By line id.
+    units: dict[str, int]
+    created_at: datetime
+
+
+class Step(StrEnum):
+    """What the saga waits for."""
+
+    PAYMENT = "PAYMENT"
+    CONFIRMATION = "CONFIRMATION"
+    RELEASE = "RELEASE"
+    REFUND = "REFUND"
+    OMS = "OMS"
+    OPERATOR = "OPERATOR"
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    id: str
+    partner_id: str
+    external_order_id: str
+    purchase: Purchase
+    created_at: datetime
+    reservation_expires_at: datetime
+    updated_at: datetime
+    waiting_since: datetime
+    status: OrderStatus = OrderStatus.PENDING_PAYMENT
+    # Set when cancelling is decided. The status follows once the stock is back.
+    cancellation_reason: CancellationReason | None = None
+    payment_status: PaymentStatus = PaymentStatus.PENDING
+    payment_reference: str | None = None
+    decline_code: str | None = None
+    next_action_url: str | None = None
+    # Kept only while the charge may have to be asked for again.
+    sealed_token: bytes | None = None
+    void_requested: bool = False
+    oms_sync: OmsSync = OmsSync.PENDING
+    oms_order_id: str | None = None
+    oms_refusal: str | None = None
+    shipments: tuple[Shipment, ...] = ()
+    refunds: tuple[Refund, ...] = ()
+    # Counts the events published about it.
+    sequence: int = 0
+
+    @property
+    def is_paid(self) -> bool:
+        return self.payment_status is PaymentStatus.APPROVED
+
+    @property
+    def payment_is_open(self) -> bool:
+        return self.payment_status in (PaymentStatus.PENDING, PaymentStatus.ACTION_REQUIRED)
+
+    @property
+    def is_being_served(self) -> bool:
+        return self.status is not OrderStatus.PENDING_PAYMENT and self.cancellation_reason is None
+
+    @property
+    def refundable(self) -> Decimal:
+        promised = sum(refund.amount for refund in self.standing_refunds)
+        return self.purchase.total - promised if self.is_paid else Decimal(0)
+
+    @property
+    def standing_refunds(self) -> list[Refund]:
+        return [refund for refund in self.refunds if refund.status is not RefundStatus.FAILED]
+
+    def refunded_units(self) -> Counter[str]:
+        return sum((Counter(refund.units) for refund in self.standing_refunds), Counter())
+
+    def shipped_units(self) -> Counter[str]:
+        return sum((Counter(shipment.units) for shipment in self.shipments), Counter())
+
+    @property
+    def waiting_for(self) -> Step | None:
+        if self.cancellation_reason and self.status is not OrderStatus.CANCELLED:
+            return Step.RELEASE
+        if self.payment_is_open:
+            return Step.PAYMENT
+        if self.status is OrderStatus.PENDING_PAYMENT:
+            return Step.CONFIRMATION
+        if any(refund.status is RefundStatus.PENDING for refund in self.refunds):
+            return Step.REFUND
+        if self.is_being_served and self.oms_sync is not OmsSync.SYNCED:
+            return Step.OPERATOR if self.oms_refusal else Step.OMS
+        return None

@@ -1,0 +1,47 @@
+"""Who an order is for. It is encrypted at rest, and leaves only through GetDeliveryDetails."""
+
+from typing import Self
+
+from grpclib import GRPCError, Status
+from pydantic import BaseModel
+
+from andes.orders import store
+from andes.storage.database import Database
+from andes.storage.encryption import Keyring
+from andes_contracts.enums import OrderStatus
+from andes_contracts.models import Address, Customer, OrderRequest
+from andes_contracts.rpc.andes.orders import v1
+
+
+class PersonalData(BaseModel):
+    customer: Customer
+    address: Address | None = None
+
+    @classmethod
+    def of(cls, request: OrderRequest) -> Self:
+        return cls(customer=request.customer, address=request.fulfillment.address)
+
+    def encrypt(self, keyring: Keyring, order_id: str) -> bytes:
+        return keyring.encrypt(self.model_dump_json(exclude_none=True).encode(), order_id)
+
+    @classmethod
+    def decrypt(cls, stored: bytes, keyring: Keyring, order_id: str) -> Self:
+        return cls.model_validate_json(keyring.decrypt(stored, order_id))
+
+
+class Deliveries(v1.OrdersServiceBase):
+    def __init__(self, database: Database, keyring: Keyring) -> None:
+        self._database = database
+        self._keyring = keyring
+
+    async def get_delivery_details(self, message: v1.GetDeliveryDetailsRequest) -> v1.DeliveryDetails:
+        row = await store.personal_data(self._database, message.order_id)
+        if row is None:
+            raise GRPCError(Status.NOT_FOUND)
+        if row["status"] == OrderStatus.PENDING_PAYMENT or row["cancellation_reason"]:
+            raise GRPCError(Status.FAILED_PRECONDITION, "the order is not confirmed")
+        data = PersonalData.decrypt(row["personal_data"], self._keyring, message.order_id)
+        return v1.DeliveryDetails(
+            **data.customer.model_dump(by_alias=False, exclude={"customer_id"}),
+            address=v1.Address(**data.address.model_dump(by_alias=False)) if data.address else None,
+        )

@@ -1,0 +1,111 @@
+"""Runs the saga's rules: each under the order's lock, saved with its messages and its next timer."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple, assert_never
+
+from andes.hosting import Host
+from andes.messaging.envelope import Event, Undeliverable
+from andes.messaging.outbox import emit
+from andes.orders import refunds, rules, store
+from andes.orders.decision import Decision
+from andes.orders.model import Order, Step
+from andes.orders.stockroom import Stockroom
+from andes.storage import jobs
+from andes.storage.database import Transaction
+from andes.telemetry import trace
+from andes_contracts import events
+from andes_contracts.topics import OmsEventsData, PaymentResultsData
+
+TIMER = "saga"
+
+
+class Input(NamedTuple):
+    order_id: str
+    # As it will stand in the order's timeline.
+    name: str
+    rule: Callable[[Order, datetime], Decision]
+
+
+class Saga:
+    def __init__(self, host: Host, stockroom: Stockroom) -> None:
+        self._database = host.database
+        self._clock = host.clock
+        self._stockroom = stockroom
+
+    async def begin(self, tx: Transaction, order: Order, personal_data: bytes) -> None:
+        decision = rules.on_accepted(order)
+        await store.insert(tx, decision.order, personal_data, trace.current())
+        store.note_step(tx, order.id, "Accepted", order.created_at)
+        _carry_out(tx, decision, order.created_at)
+
+    async def on_events(self, tx: Transaction, received: Sequence[Event[PaymentResultsData | OmsEventsData]]) -> None:
+        await self.decide(
+            tx, [Input(e.data.order_id, type(e.data).__name__, partial(_react, e.data)) for e in received]
+        )
+
+    async def on_timer(self, job: jobs.Job) -> None:
+        # The outcome was decided under the lock, so these calls need not hold it.
+        match await store.waiting_for(self._database, job.key):
+            case Step.CONFIRMATION if await self._stockroom.confirm(job.key):
+                step = Input(job.key, "StockConfirmed", lambda order, _: rules.on_stock_confirmed(order))
+            case Step.CONFIRMATION:
+                step = Input(job.key, "StockGone", rules.on_stock_gone)
+            case Step.RELEASE:
+                await self._stockroom.release(job.key)
+                step = Input(job.key, "StockReleased", lambda order, _: rules.on_stock_released(order))
+            case _:
+                step = Input(job.key, "Timer", rules.on_timer)
+        async with self._database.transaction() as tx:
+            await self.decide(tx, [step])
+
+    async def decide(self, tx: Transaction, inputs: Sequence[Input]) -> None:
+        locked = await store.lock(tx, {step.order_id for step in inputs})
+        now, changed = self._clock.now(), dict[str, Order]()
+        for order_id, name, rule in inputs:
+            if order_id not in locked:
+                raise Undeliverable("no such order")
+            stored, following = locked[order_id]
+            before = changed.get(order_id, stored)
+            decision = rule(before, now)
+            if decision.order != before:
+                since = before.waiting_since if decision.order.waiting_for is before.waiting_for else now
+                decision = decision.change(updated_at=now, waiting_since=since)
+                changed[order_id] = decision.order
+                store.note_step(tx, order_id, name, now)
+            with trace.following(following):
+                _carry_out(tx, decision, now)
+        if changed:
+            await store.update(tx, changed.values())
+
+
+def _carry_out(tx: Transaction, decision: Decision, now: datetime) -> None:
+    order = decision.order
+    emit(tx, now, *decision.messages)
+    if due := rules.next_timer(order, now):
+        jobs.schedule(tx, TIMER, order.id, due)
+    else:
+        jobs.drop(tx, TIMER, order.id)
+
+
+def _react(event: PaymentResultsData | OmsEventsData, order: Order, now: datetime) -> Decision:
+    match event:
+        case events.PaymentApproved():
+            return rules.on_payment_approved(order, event, now)
+        case events.PaymentDeclined():
+            return rules.on_payment_declined(order, event, now)
+        case events.PaymentVoided():
+            return rules.on_payment_voided(order, event, now)
+        case events.PaymentActionRequired():
+            return rules.on_action_required(order, event)
+        case events.RefundSucceeded() | events.RefundFailed():
+            return refunds.on_outcome(order, event)
+        case events.OmsOrderRegistered():
+            return rules.on_oms_registered(order, event)
+        case events.OmsRegistrationDelayed():
+            return rules.on_oms_trouble(order, None)
+        case events.OmsOrderRefused():
+            return rules.on_oms_trouble(order, event.refusal_code)
+        case _:
+            assert_never(event)

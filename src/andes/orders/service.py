@@ -1,0 +1,33 @@
+from grpclib.client import Channel
+
+from andes.channels import Channels
+from andes.hosting import Host
+from andes.orders import store
+from andes.orders.api import OrdersApi
+from andes.orders.inspection import OrdersInspection
+from andes.orders.personal_data import Deliveries
+from andes.orders.placing import Keys, Placing
+from andes.orders.saga import TIMER, Saga
+from andes.orders.stockroom import Stockroom
+from andes.pricebook import feeds
+from andes.rpc.client import TIMEOUT_SECONDS
+from andes.storage import idempotency
+from andes_contracts import topics
+from andes_contracts.routes import bind_orders
+from andes_contracts.rpc.andes.inventory.v1 import InventoryServiceStub
+
+TABLES = ("andes.orders", "andes.pricebook")
+
+
+def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> None:
+    stockroom = Stockroom(InventoryServiceStub(inventory, timeout=TIMEOUT_SECONDS))
+    saga = Saga(host, stockroom)
+    feeds.follow(host)
+    host.consume(topics.PAYMENT_RESULTS, saga.on_events)
+    host.consume(topics.OMS_EVENTS, saga.on_events)
+    host.work(TIMER, saga.on_timer, at_once=16)
+    host.prune("keys", idempotency.prune)
+    host.prune("claims", store.prune_claims)
+    host.answer(bind_orders(OrdersApi(host.database, Placing(host, channels, keys, stockroom, saga))))
+    host.offer(Deliveries(host.database, keys.personal_data), to="oms")
+    host.offer(OrdersInspection(host), to="operations")

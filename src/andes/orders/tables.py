@@ -1,0 +1,71 @@
+from datetime import datetime
+from uuid import UUID
+
+from sqlalchemy.orm import registry
+from sqlmodel import Index, SQLModel
+
+from andes.storage.columns import document, moment, serial, text, texts
+
+
+class Table(SQLModel, registry=registry()):
+    pass
+
+
+class Order(Table, table=True):
+    __tablename__ = "orders"
+    __table_args__ = (
+        Index("orders_once", "partner_id", "external_order_id", unique=True),
+        Index("orders_newest", "partner_id", "id"),
+        Index("orders_by_status", "partner_id", "status", "id"),
+        Index("orders_by_update", "partner_id", "updated_at"),
+    )
+
+    id: str = text(primary_key=True)
+    partner_id: str = text()
+    external_order_id: str = text()
+    # What was bought, which never changes.
+    purchase: dict[str, object] = document()
+    personal_data: bytes | None
+    trace: list[str] = texts()
+    created_at: datetime = moment()
+    reservation_expires_at: datetime = moment()
+    status: str = text()
+    cancellation_reason: str | None = text()
+    payment_status: str = text()
+    payment_reference: str | None = text()
+    decline_code: str | None = text()
+    next_action_url: str | None = text()
+    sealed_token: bytes | None
+    void_requested: bool
+    oms_sync: str = text()
+    oms_order_id: str | None = text()
+    oms_refusal: str | None = text()
+    shipments: list[object] = document()
+    refunds: list[object] = document()
+    sequence: int
+    updated_at: datetime = moment()
+    waiting_for: str | None = text()
+    waiting_since: datetime = moment()
+
+
+class Claim(Table, table=True):
+    """An externalOrderId that a request is turning into an order."""
+
+    __tablename__ = "order_claims"
+
+    partner_id: str = text(primary_key=True)
+    external_order_id: str = text(primary_key=True)
+    order_id: str = text()
+    abandoned_order_id: str | None = text()
+    fingerprint: bytes
+    attempt: UUID
+    leased_until: datetime = moment()
+
+
+class Step(Table, table=True):
+    __tablename__ = "saga_steps"
+
+    id: int = serial()
+    order_id: str = text(index=True)
+    name: str = text()
+    at: datetime = moment()

@@ -1,0 +1,97 @@
+"""The jobs that talk to the gateway. Each looks before it acts, so it is safe to repeat at any time."""
+
+from dataclasses import replace
+
+import structlog
+
+from andes.hosting import Host
+from andes.messaging.outbox import emit
+from andes.payments import rules, store
+from andes.payments.gateway import Gateway, Intent, KeySpent, State
+from andes.payments.rules import Payment
+from andes.storage import jobs
+from andes.storage.encryption import Unsealer
+from andes_contracts.enums import RefundStatus
+
+log = structlog.get_logger()
+CHARGE = "charge"
+REFUND = "refund"
+
+
+class Charging:
+    def __init__(self, host: Host, gateway: Gateway, unsealer: Unsealer) -> None:
+        self._database = host.database
+        self._clock = host.clock
+        self._gateway = gateway
+        self._unsealer = unsealer
+        # Callbacks can be lost, so an open charge or refund is also looked up this often.
+        self._look_again = host.backoff.longest
+
+    async def charge(self, job: jobs.Job) -> None:
+        try:
+            await self._advance(await store.find(self._database, job.key))
+        except KeySpent:
+            # Safe, because only the stored intent is ever confirmed, and an intent charges at most once.
+            await store.next_key_round(self._database, job.key)
+            raise
+
+    async def _advance(self, payment: Payment) -> None:
+        if payment.state is State.APPROVED:
+            return
+        if payment.reference:
+            payment = await self._record(payment, await self._gateway.look_up(payment.reference))
+        elif payment.state is State.NEW:
+            # The intent is stored before it is confirmed, so a retry days later finds it.
+            payment = await self._record(payment, await self._create(payment))
+        if payment.state not in rules.OPEN or payment.reference is None:
+            return
+        if payment.void_wanted:
+            await self._record(payment, await self._gateway.void(payment.reference))
+        elif payment.sealed_token:
+            token = self._unsealer.unseal(payment.sealed_token, payment.order_id).decode()
+            await self._record(payment, await self._gateway.confirm(payment.reference, token, payment.key("confirm")))
+
+    async def _create(self, payment: Payment) -> Intent:
+        if payment.void_wanted:
+            return Intent(None, State.VOIDED)
+        assert payment.amount is not None
+        assert payment.currency is not None
+        metadata = {
+            "orderId": payment.order_id,
+            "externalOrderId": payment.external_order_id or "",
+            "partnerId": payment.partner_id or "",
+        }
+        return await self._gateway.create(payment.amount, payment.currency, metadata, payment.key("create"))
+
+    async def _record(self, payment: Payment, intent: Intent) -> Payment:
+        async with self._database.transaction() as tx:
+            now, (before,) = self._clock.now(), (await store.lock(tx, [payment.order_id])).values()
+            after = rules.after(before, intent)
+            store.save(tx, after)
+            if (after.state, after.detail) != (before.state, before.detail):
+                emit(tx, now, *rules.result(after))
+            if after.state in (State.PROCESSING, State.ACTION_REQUIRED):
+                jobs.again(tx, CHARGE, payment.order_id, now + self._look_again)
+        return after
+
+    async def refund(self, job: jobs.Job) -> None:
+        order_id, refund_id = job.key.split()
+        payment = await store.find(self._database, order_id)
+        refund = (await store.refunds(self._database, order_id))[refund_id]
+        if refund.status is not RefundStatus.PENDING:
+            return
+        assert payment.reference is not None
+        assert payment.currency is not None
+        outcome = await self._gateway.refund(payment.reference, refund_id, refund.amount, payment.currency)
+        async with self._database.transaction() as tx:
+            now = self._clock.now()
+            if outcome.pending:
+                jobs.again(tx, REFUND, job.key, now + self._look_again)
+                return
+            await store.lock(tx, [order_id])
+            status = RefundStatus.FAILED if outcome.failure_code else RefundStatus.SUCCEEDED
+            refund = replace(refund, status=status, failure_code=outcome.failure_code)
+            await store.put_refund(tx, refund, now)
+            emit(tx, now, *rules.refund_result(refund))
+        if outcome.failure_code:
+            log.error("refund failed", alert=True, orderId=order_id, code=outcome.failure_code)

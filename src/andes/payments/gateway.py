@@ -1,0 +1,74 @@
+"""The port that a payment gateway fills. A call that gets no clear answer raises Unavailable."""
+
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Protocol
+
+from andes.runtime.faults import Unavailable
+
+
+class State(StrEnum):
+    # Nothing has been tried yet.
+    NEW = "NEW"
+    PROCESSING = "PROCESSING"
+    ACTION_REQUIRED = "ACTION_REQUIRED"
+    APPROVED = "APPROVED"
+    DECLINED = "DECLINED"
+    VOIDED = "VOIDED"
+
+
+@dataclass(frozen=True)
+class Intent:
+    """The gateway's record of one order's payment. However often it is confirmed, it charges at most once."""
+
+    reference: str | None
+    state: State
+    # The decline code, or the address of the bank's page.
+    detail: str | None = None
+
+
+@dataclass(frozen=True)
+class RefundOutcome:
+    pending: bool = False
+    failure_code: str | None = None
+
+
+@dataclass(frozen=True)
+class LedgerEntry:
+    order_id: str
+    reference: str
+    amount: Decimal
+    currency: str
+    refunded: Decimal
+
+
+class KeySpent(Unavailable):
+    """The gateway failed, and will answer this idempotency key with the same failure from now on."""
+
+
+class BadSignature(Exception):
+    pass
+
+
+class Gateway(Protocol):
+    async def create(self, amount: Decimal, currency: str, metadata: Mapping[str, str], key: str) -> Intent:
+        """Moves no money. `metadata` holds `orderId`."""
+
+    async def confirm(self, reference: str, token: str, key: str) -> Intent: ...
+
+    async def look_up(self, reference: str) -> Intent:
+        """Must be current: never served from a search index."""
+
+    async def void(self, reference: str) -> Intent:
+        """Stops the charge if it still can, and returns where it stands either way."""
+
+    async def refund(self, reference: str, refund_id: str, amount: Decimal, currency: str) -> RefundOutcome:
+        """Refunds at most once for each `refund_id` of a charge, however late it is repeated."""
+
+    def ledger(self) -> AsyncIterator[list[LedgerEntry]]:
+        """Every approved charge that names an order, in pages."""
+
+    def reference_in_callback(self, body: bytes, signature: str) -> str | None:
+        """The intent that a callback is about, if any. Raises BadSignature."""

@@ -1,0 +1,84 @@
+"""What a payment becomes, and what orders is told."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from andes.payments.gateway import Intent, State
+from andes_contracts import events
+from andes_contracts.enums import RefundStatus
+from andes_contracts.topics import PaymentResultsData
+
+OPEN = (State.NEW, State.PROCESSING, State.ACTION_REQUIRED)
+
+
+@dataclass(frozen=True)
+class Payment:
+    order_id: str
+    state: State
+    external_order_id: str | None
+    partner_id: str | None
+    amount: Decimal | None
+    currency: str | None
+    sealed_token: bytes | None
+    reference: str | None
+    detail: str | None
+    void_wanted: bool
+    # Goes up when the gateway has stored a failure under the current idempotency keys.
+    key_round: int
+
+    def key(self, action: str) -> str:
+        return f"{self.order_id}:{action}:{self.key_round}"
+
+
+@dataclass(frozen=True)
+class Refund:
+    order_id: str
+    refund_id: str
+    amount: Decimal
+    status: RefundStatus
+    failure_code: str | None
+
+
+def after(payment: Payment, intent: Intent) -> Payment:
+    """Money that was taken outranks whatever else we were told, before or since."""
+    if payment.reference not in (None, intent.reference):
+        # Another attempt stored its intent first. Only the stored one is ever confirmed.
+        return payment
+    if payment.state not in OPEN and (payment.state is State.APPROVED or intent.state is not State.APPROVED):
+        return payment
+    if intent.state is State.NEW:
+        return replace(payment, reference=intent.reference)
+    return replace(payment, reference=intent.reference, state=intent.state, detail=intent.detail, sealed_token=None)
+
+
+def result(payment: Payment) -> list[PaymentResultsData]:
+    order_id, reference, detail = payment.order_id, payment.reference, payment.detail or ""
+    match payment.state:
+        case State.APPROVED if reference:
+            return [events.PaymentApproved(order_id=order_id, reference=reference)]
+        case State.DECLINED:
+            return [events.PaymentDeclined(order_id=order_id, reference=reference, decline_code=detail)]
+        case State.VOIDED:
+            return [events.PaymentVoided(order_id=order_id, reference=reference)]
+        case State.ACTION_REQUIRED if reference:
+            action = events.NextAction(type="REDIRECT", url=detail)
+            return [events.PaymentActionRequired(order_id=order_id, reference=reference, next_action=action)]
+        case _:
+            return []
+
+
+def new_refund(payment: Payment, command: events.RefundPayment, promised: Decimal) -> Refund:
+    """`promised` is the sum of the payment's refunds that have not failed."""
+    refund = Refund(command.order_id, command.refund_id, Decimal(command.amount), RefundStatus.PENDING, None)
+    paid = payment.amount if payment.state is State.APPROVED and payment.amount else 0
+    if not 0 < refund.amount <= paid - promised:
+        return replace(refund, status=RefundStatus.FAILED, failure_code="exceeds_payment")
+    return refund
+
+
+def refund_result(refund: Refund) -> list[PaymentResultsData]:
+    if refund.status is RefundStatus.SUCCEEDED:
+        return [events.RefundSucceeded(order_id=refund.order_id, refund_id=refund.refund_id)]
+    if code := refund.failure_code:
+        return [events.RefundFailed(order_id=refund.order_id, refund_id=refund.refund_id, failure_code=code)]
+    return []

@@ -1,0 +1,21 @@
+from andes.hosting import Host
+from andes.payments.api import PaymentsApi
+from andes.payments.charging import CHARGE, REFUND, Charging
+from andes.payments.commands import Commands
+from andes.payments.gateway import Gateway
+from andes.payments.inspection import PaymentsInspection
+from andes.storage.encryption import Unsealer
+from andes_contracts import topics
+from andes_contracts.routes import bind_payments
+
+TABLES = ("andes.payments",)
+
+
+def mount(host: Host, gateway: Gateway, unsealer: Unsealer) -> None:
+    charging = Charging(host, gateway, unsealer)
+    host.consume(topics.PAYMENT_COMMANDS, Commands(host.clock).handle)
+    # Waiting on a bank costs nothing, so there is room for many slow charges beside the quick ones.
+    host.work(CHARGE, charging.charge, at_once=256)
+    host.work(REFUND, charging.refund, at_once=32)
+    host.answer(bind_payments(PaymentsApi(host, gateway)))
+    host.offer(PaymentsInspection(gateway), to="operations")

@@ -1,0 +1,101 @@
+from base64 import b64decode
+from collections.abc import Collection, Sequence
+from dataclasses import astuple, fields
+from datetime import datetime
+from decimal import Decimal
+
+from asyncpg import Record
+
+from andes.messaging.envelope import Event
+from andes.payments.gateway import State
+from andes.payments.rules import Payment, Refund
+from andes.storage.database import Queries, Transaction, Write
+from andes.telemetry.trace import Trace
+from andes_contracts.enums import RefundStatus
+from andes_contracts.events import ChargePayment, VoidPayment
+
+_SELECT = f"SELECT {', '.join(field.name for field in fields(Payment))} FROM payments"
+
+
+def _payment(row: Record) -> Payment:
+    order_id, state, *rest = row
+    return Payment(order_id, State(state), *rest)
+
+
+async def add_if_new(tx: Transaction, commands: Sequence[Event[ChargePayment | VoidPayment]], now: datetime) -> None:
+    """A void that comes first makes a voided payment, which the charge then cannot replace."""
+
+    def row(command: ChargePayment | VoidPayment) -> tuple[object, ...]:
+        if isinstance(command, VoidPayment):
+            return command.order_id, State.VOIDED, None, None, None, None, None
+        ids = (command.external_order_id, command.partner_id)
+        return (
+            command.order_id,
+            State.NEW,
+            *ids,
+            Decimal(command.amount),
+            command.currency,
+            b64decode(command.sealed_token),
+        )
+
+    await tx.execute_many(
+        """
+        INSERT INTO payments (order_id, state, external_order_id, partner_id, amount, currency, sealed_token,
+            trace, created_at, void_wanted, key_round)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, false, 0) ON CONFLICT (order_id) DO NOTHING
+        """,
+        [(*row(command.data), list(command.trace), now) for command in commands],
+    )
+
+
+async def find(queries: Queries, order_id: str) -> Payment:
+    (row,) = await queries.fetch(f"{_SELECT} WHERE order_id = $1", order_id)
+    return _payment(row)
+
+
+async def lock(tx: Transaction, order_ids: Collection[str]) -> dict[str, Payment]:
+    rows = await tx.fetch(f"{_SELECT} WHERE order_id = ANY ($1::text[]) ORDER BY order_id FOR UPDATE", list(order_ids))
+    return {row["order_id"]: _payment(row) for row in rows}
+
+
+async def unapproved(queries: Queries, reference: str) -> tuple[str, Trace] | None:
+    row = await queries.row(
+        "SELECT order_id, trace FROM payments WHERE reference = $1 AND state <> 'APPROVED'", reference
+    )
+    return (row["order_id"], Trace(*row["trace"])) if row else None
+
+
+_SAVE = Write("""
+    UPDATE payments SET (state, sealed_token, reference, detail, void_wanted)
+        = (new.state, new.sealed_token, new.reference, new.detail, new.void_wanted)
+    FROM unnest({}::text[], {}::text[], {}::bytea[], {}::text[], {}::text[], {}::bool[])
+        AS new (order_id, state, sealed_token, reference, detail, void_wanted)
+    WHERE payments.order_id = new.order_id""")
+
+
+def save(tx: Transaction, p: Payment) -> None:
+    row = (p.order_id, p.state, p.sealed_token, p.reference, p.detail, p.void_wanted)
+    tx.defer(_SAVE, row, replacing=("payment", p.order_id))
+
+
+async def next_key_round(queries: Queries, order_id: str) -> None:
+    await queries.execute("UPDATE payments SET key_round = key_round + 1 WHERE order_id = $1", order_id)
+
+
+async def refunds(queries: Queries, order_id: str) -> dict[str, Refund]:
+    rows = await queries.fetch(
+        "SELECT refund_id, amount, status, failure_code FROM refunds WHERE order_id = $1", order_id
+    )
+    return {key: Refund(order_id, key, amount, RefundStatus(status), code) for key, amount, status, code in rows}
+
+
+async def put_refund(tx: Transaction, refund: Refund, now: datetime) -> None:
+    await tx.execute(
+        """
+        INSERT INTO refunds (order_id, refund_id, amount, status, failure_code, created_at)
+        VALUES ($1, $2, $3, $4, $5, $6)
+        ON CONFLICT (order_id, refund_id) DO UPDATE SET status = $4, failure_code = $5
+        """,
+        *astuple(refund),
+        now,
+    )

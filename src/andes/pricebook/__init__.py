@@ -1,0 +1,1 @@
+"""A view of products, prices and segments. Pricing and orders each keep one, in their own database."""

@@ -1,0 +1,53 @@
+"""Keeps the view up to date from the price and segment topics."""
+
+from decimal import Decimal
+
+from andes import money
+from andes.hosting import Host
+from andes.messaging import progress
+from andes.messaging.envelope import Event, Undeliverable
+from andes.pricebook import store
+from andes.runtime.clock import Clock
+from andes.storage.database import Transaction
+from andes_contracts import topics
+from andes_contracts.events import (
+    CustomerSegmentChanged,
+    PriceChanged,
+    PriceFeedProgressed,
+    PriceWithdrawn,
+    ProductChanged,
+)
+
+
+def follow(host: Host) -> None:
+    feeds = _Feeds(host.clock)
+    host.consume(topics.PRICES, feeds.on_prices)
+    host.consume(topics.SEGMENTS, feeds.on_segments)
+    host.prune("prices", store.prune)
+
+
+class _Feeds:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+
+    async def on_prices(self, tx: Transaction, events: list[Event[topics.PricesData]]) -> None:
+        now = self._clock.now()
+        products = [e.data for e in events if isinstance(e.data, ProductChanged)]
+        prices = [e.data for e in events if isinstance(e.data, PriceChanged | PriceWithdrawn)]
+        for price in prices:
+            if isinstance(price, PriceChanged) and not _is_money(price):
+                raise Undeliverable("a price in an unknown currency, or with more decimals than it has")
+        if products:
+            await store.put_products(tx, products)
+        if prices:
+            await store.put_prices(tx, prices, now)
+        for event in events:
+            if isinstance(event.data, PriceFeedProgressed):
+                await progress.record(tx, store.FEED, event.data.as_of, event.message, now)
+
+    async def on_segments(self, tx: Transaction, events: list[Event[CustomerSegmentChanged]]) -> None:
+        await store.put_segments(tx, [event.data for event in events])
+
+
+def _is_money(price: PriceChanged) -> bool:
+    return price.currency in money.DECIMALS and money.fits(Decimal(price.unit_price), price.currency)

@@ -1,0 +1,77 @@
+"""Which price is current, and which earlier ones a customer may still pay."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Version(NamedTuple):
+    """One version of a price that applies to this channel and customer."""
+
+    id: str
+    # 3 for channel and segment, 2 for channel, 1 for segment, 0 for base.
+    specificity: int
+    # None if this version withdraws the price.
+    unit_price: Decimal | None
+    currency: str | None
+    correction: bool
+    # The source's order of changes.
+    changed_at: datetime
+    sequence: int
+    # When this view began and stopped showing it. A customer saw our clock, not the ERP's.
+    seen_at: datetime
+    replaced_at: datetime | None
+
+
+class Price(NamedTuple):
+    version: str
+    unit_price: Decimal
+    currency: str
+    changed_at: datetime
+
+
+def current(versions: Sequence[Version]) -> Price | None:
+    live = [v for v in versions if v.replaced_at is None and v.unit_price is not None]
+    return _price(max(live, key=lambda v: v.specificity)) if live else None
+
+
+def accepted(
+    versions: Sequence[Version], unit_price: Decimal, currency: str, version_id: str | None, since: datetime
+) -> Price | None:
+    """The newest version of that price which was on show at some moment after `since`, and not corrected."""
+    matching = (
+        v for v in versions if (v.unit_price, v.currency) == (unit_price, currency) and version_id in (None, v.id)
+    )
+    for version in sorted(matching, key=_source_order, reverse=True):
+        if _was_on_show(version, versions, since):
+            return _price(version)
+    return None
+
+
+def _was_on_show(version: Version, versions: Sequence[Version], since: datetime) -> bool:
+    if version.replaced_at is not None and version.replaced_at <= since:
+        return False
+    rivals = (v for v in versions if v.specificity == version.specificity)
+    if any(v.correction and _source_order(v) > _source_order(version) for v in rivals):
+        return False
+    above = [v for v in versions if v.specificity > version.specificity and v.unit_price is not None]
+    # Find the first moment, after any correction, at which no more specific price hid it.
+    moment = max(since, version.seen_at, *(v.seen_at for v in above if v.correction))
+    for hiding in sorted(above, key=lambda v: v.seen_at):
+        if hiding.seen_at <= moment:
+            if hiding.replaced_at is None:
+                return False
+            moment = max(moment, hiding.replaced_at)
+    # A version that arrived together with its successor still counts as shown.
+    return version.replaced_at is None or moment < version.replaced_at or moment == version.seen_at
+
+
+def _source_order(version: Version) -> tuple[datetime, int, str]:
+    return version.changed_at, version.sequence, version.id
+
+
+def _price(version: Version) -> Price:
+    assert version.unit_price is not None
+    assert version.currency is not None
+    return Price(version.id, version.unit_price, version.currency, version.changed_at)

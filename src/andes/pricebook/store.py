@@ -1,0 +1,119 @@
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from andes.channels import LONGEST_RESERVATION
+from andes.messaging import progress
+from andes.pricebook.rules import Version
+from andes.storage.database import Database, Queries, Transaction, columns
+from andes_contracts import topics
+from andes_contracts.events import CustomerSegmentChanged, PriceChanged, PriceWithdrawn, ProductChanged
+
+FEED = "erp"
+
+
+async def versions(
+    queries: Queries, skus: Collection[str], channel: str, customer_id: str | None, since: datetime
+) -> dict[str, list[Version]]:
+    """For each SKU on sale in the channel, the versions that apply and were not replaced by `since`."""
+    rows = await queries.fetch(
+        """
+        SELECT sku, version, (channel <> '')::int * 2 + (segment <> '')::int, unit_price, currency, correction,
+            price.changed_at, price.sequence, seen_at, replaced_at
+        FROM products JOIN price_versions AS price USING (sku)
+        WHERE sku = ANY ($1::text[]) AND active AND (channels IS NULL OR $2::text = ANY (channels))
+            AND channel IN ('', $2)
+            AND (segment = '' OR segment = (SELECT segment FROM customer_segments WHERE customer_id = $3))
+            AND (replaced_at IS NULL OR replaced_at > $4)
+        """,
+        *(list(skus), channel, customer_id, since),
+    )
+    found: dict[str, list[Version]] = {}
+    for sku, *version in rows:
+        found.setdefault(sku, []).append(Version(*version))
+    return found
+
+
+async def known_as_of(queries: Queries, skus: Collection[str]) -> dict[str, datetime | None]:
+    known = progress.sql(topics.PRICES.address, f"'{FEED}'", "sku")
+    rows = await queries.fetch(f"SELECT sku, {known} FROM unnest($1::text[]) AS sku", list(skus))
+    return {row[0]: row[1] for row in rows}
+
+
+async def put_products(tx: Transaction, products: Sequence[ProductChanged]) -> None:
+    await tx.execute(
+        """
+        INSERT INTO products AS known (sku, name, gtin, active, channels, changed_at, sequence)
+        SELECT DISTINCT ON (sku) sku, name, gtin, active, string_to_array(channels, ' '), changed_at, sequence
+        FROM unnest($1::text[], $2::text[], $3::text[], $4::bool[], $5::text[], $6::timestamptz[], $7::bigint[])
+            AS product (sku, name, gtin, active, channels, changed_at, sequence)
+        ORDER BY sku, changed_at DESC, sequence DESC
+        ON CONFLICT (sku) DO UPDATE
+            SET (name, gtin, active, channels, changed_at, sequence) = (excluded.name, excluded.gtin,
+                excluded.active, excluded.channels, excluded.changed_at, excluded.sequence)
+            WHERE (excluded.changed_at, excluded.sequence) > (known.changed_at, known.sequence)
+        """,
+        *columns(
+            (p.sku, p.name, p.gtin, p.active, None if p.channels is None else " ".join(p.channels), *_order(p))
+            for p in products
+        ),
+    )
+
+
+async def put_prices(tx: Transaction, prices: Sequence[PriceChanged | PriceWithdrawn], now: datetime) -> None:
+    def terms(price: PriceChanged | PriceWithdrawn) -> tuple[Decimal | None, str | None, bool]:
+        if isinstance(price, PriceWithdrawn):
+            return None, None, False
+        return Decimal(price.unit_price), price.currency, price.correction
+
+    await tx.execute(
+        """
+        INSERT INTO price_versions
+            (sku, channel, segment, version, unit_price, currency, correction, changed_at, sequence, seen_at)
+        SELECT *, $10 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::numeric[], $6::text[],
+            $7::bool[], $8::timestamptz[], $9::bigint[])
+        ON CONFLICT DO NOTHING
+        """,
+        *columns((p.sku, p.channel or "", p.segment or "", p.price_version, *terms(p), *_order(p)) for p in prices),
+        now,
+    )
+    # A version is replaced from the moment that any later one was seen, whatever order they came in.
+    await tx.execute(
+        """
+        UPDATE price_versions AS price SET replaced_at = later.seen_at
+        FROM (
+            SELECT sku, channel, segment, version, min(seen_at) OVER (
+                PARTITION BY sku, channel, segment ORDER BY changed_at DESC, sequence DESC, version DESC
+                ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS seen_at
+            FROM price_versions WHERE sku = ANY ($1::text[])
+        ) AS later
+        WHERE (price.sku, price.channel, price.segment, price.version)
+                = (later.sku, later.channel, later.segment, later.version)
+            AND price.sku = ANY ($1::text[]) AND price.replaced_at IS NULL AND later.seen_at IS NOT NULL
+        """,
+        list({price.sku for price in prices}),
+    )
+
+
+async def put_segments(tx: Transaction, changes: Sequence[CustomerSegmentChanged]) -> None:
+    await tx.execute(
+        """
+        INSERT INTO customer_segments AS known (customer_id, segment, changed_at, sequence)
+        SELECT DISTINCT ON (customer_id) *
+        FROM unnest($1::text[], $2::text[], $3::timestamptz[], $4::bigint[])
+            AS change (customer_id, segment, changed_at, sequence)
+        ORDER BY customer_id, changed_at DESC, sequence DESC
+        ON CONFLICT (customer_id) DO UPDATE
+            SET (segment, changed_at, sequence) = (excluded.segment, excluded.changed_at, excluded.sequence)
+            WHERE (excluded.changed_at, excluded.sequence) > (known.changed_at, known.sequence)
+        """,
+        *columns((change.customer_id, change.segment, *_order(change)) for change in changes),
+    )
+
+
+async def prune(database: Database, now: datetime) -> None:
+    await database.prune("price_versions", "replaced_at < $1", now - LONGEST_RESERVATION)
+
+
+def _order(change: ProductChanged | PriceChanged | PriceWithdrawn | CustomerSegmentChanged) -> tuple[datetime, int]:
+    return change.changed_at, change.sequence

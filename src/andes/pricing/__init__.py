@@ -1,0 +1,1 @@
+"""The pricing service: at what price."""

@@ -1,0 +1,12 @@
+from andes.channels import Channels
+from andes.hosting import Host
+from andes.pricebook import feeds
+from andes.pricing.api import PricingApi
+from andes_contracts.routes import bind_pricing
+
+TABLES = ("andes.pricebook",)
+
+
+def mount(host: Host, channels: Channels) -> None:
+    feeds.follow(host)
+    host.answer(bind_pricing(PricingApi(host, channels)))

@@ -1,0 +1,135 @@
+"""The one place that knows every service, and puts them together in a process."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import aiohttp
+from grpclib.client import Channel
+from limits.aio.storage import MemoryStorage
+from starlette.types import ASGIApp
+
+from andes.adapters.oms import service as oms
+from andes.adapters.oms.client import OmsAccount, OmsClient
+from andes.channels import Channels
+from andes.edge.app import build_app
+from andes.edge.health import HealthApi
+from andes.edge.quotas import Quotas
+from andes.edge.tokens import Issuer, TokenVerifier
+from andes.hosting import SHARED_TABLES, Host
+from andes.inventory import service as inventory
+from andes.messaging.log.transport import open_log
+from andes.messaging.transport import Transport
+from andes.orders import service as orders
+from andes.orders.placing import Keys
+from andes.payments import service as payments
+from andes.payments.stripe_gateway import StripeAccount, StripeGateway
+from andes.pricing import service as pricing
+from andes.queue_inspection import QueueInspection
+from andes.rpc.client import channel_to
+from andes.rpc.server import Service, serving_rpc
+from andes.runtime.clock import Clock
+from andes.runtime.loops import Backoff, in_background
+from andes.settings import Settings
+from andes.storage.database import open_database
+from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
+from andes_contracts.routes import ROUTES, bind_health
+
+SERVICES = {"pricing": pricing, "inventory": inventory, "orders": orders, "payments": payments, "oms": oms}
+# For each database, the packages whose migrations it runs.
+DATABASES: dict[str, tuple[str, ...]] = {
+    "events": ("andes.messaging.log",),
+    **{name: (*SHARED_TABLES, *service.TABLES) for name, service in SERVICES.items()},
+}
+
+
+@dataclass
+class Process:
+    settings: Settings
+    clock: Clock
+    transport: Transport
+    http: aiohttp.ClientSession
+    hosts: dict[str, Host]
+    # Closes what is opened for this process, last first.
+    resources: AsyncExitStack
+
+    async def add_host(self, name: str) -> Host:
+        database = await self.resources.enter_async_context(open_database(name, self.settings.dsn(name)))
+        self.hosts[name] = Host(database, self.transport, self.clock, Backoff(self.settings.longest_retry_wait))
+        return self.hosts[name]
+
+    def channel(self, caller: str, service: str) -> Channel:
+        rpc = self.settings.rpc
+        channel = channel_to(rpc.addresses[service], rpc.secrets[caller].get_secret_value())
+        self.resources.callback(channel.close)
+        return channel
+
+
+@asynccontextmanager
+async def open_process(settings: Settings, clock: Clock, names: Iterable[str]) -> AsyncIterator[Process]:
+    async with AsyncExitStack() as resources:
+        transport = await resources.enter_async_context(open_log(settings.dsn("events"), clock))
+        # Each kind of job has its own limit, so the pool needs none.
+        http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
+        process = Process(settings, clock, transport, await resources.enter_async_context(http), {}, resources)
+        for name in names:
+            _mount(process, await process.add_host(name))
+        yield process
+
+
+def _mount(process: Process, host: Host) -> None:
+    settings, channels = process.settings, Channels(process.settings.channels)
+    match host.name:
+        case "pricing":
+            pricing.mount(host, channels)
+        case "inventory":
+            inventory.mount(host, channels)
+        case "orders":
+            keys = Keys(
+                personal_data=Keyring(settings.orders.encryption_keys),
+                requests=Digester(settings.orders.digest_key),
+                payments=Sealer(settings.orders.payments_key_name, settings.orders.payments_public_key),
+            )
+            orders.mount(host, channels, keys, process.channel("orders", "inventory"))
+        case "payments":
+            account = StripeAccount(
+                api_key=settings.payments.stripe_api_key.get_secret_value(),
+                callback_secret=settings.payments.stripe_callback_secret.get_secret_value(),
+                return_url=settings.payments.return_url,
+                api_url=settings.payments.stripe_api_url,
+            )
+            payments.mount(host, StripeGateway(account, process.http), Unsealer(settings.payments.private_keys))
+        case "oms":
+            client = OmsClient(OmsAccount(settings.oms.url, settings.oms.api_key.get_secret_value()), process.http)
+            oms.mount(host, client, process.channel("oms", "orders"))
+
+
+def edge_of(process: Process, health: HealthApi) -> ASGIApp:
+    """Serves every tag of the contract but those of services that run elsewhere."""
+    identity, quotas = process.settings.identity, process.settings.quotas
+    handlers = bind_health(health)
+    for host in process.hosts.values():
+        handlers |= host.handlers
+    return build_app(
+        {route.tag for route in ROUTES.values()} - ({*SERVICES, "sandbox"} - set(process.hosts)),
+        handlers,
+        TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), process.http, process.clock),
+        Quotas(MemoryStorage(), quotas.default, quotas.partners),
+    )
+
+
+@asynccontextmanager
+async def rpc_of(process: Process, address: str) -> AsyncIterator[None]:
+    services: dict[Service, str] = {QueueInspection(process.hosts): "operations"}
+    for host in process.hosts.values():
+        services |= host.services
+    secrets: Mapping[str, str] = {name: s.get_secret_value() for name, s in process.settings.rpc.secrets.items()}
+    async with serving_rpc(address, {service: secrets[caller] for service, caller in services.items()}):
+        yield
+
+
+@asynccontextmanager
+async def loops_of(process: Process) -> AsyncIterator[None]:
+    loops = {name: loop for host in process.hosts.values() for name, loop in host.loops.items()}
+    async with in_background(loops, process.clock):
+        yield
