@@ -1,0 +1,16 @@
+"""One class for each `code` of the API, and the few things that can go wrong on this side."""
+
+from andes_client.problems import *  # noqa: F403
+from andes_client.problems import AndesError
+
+
+class NoAnswerError(AndesError):
+    """No answer came, even after retries. The call may or may not have taken effect."""
+
+
+class CredentialsError(AndesError):
+    """The token issuer refused the client id or secret."""
+
+
+class StillPendingError(AndesError):
+    """The order had not settled when the wait ran out. It may still be confirmed."""

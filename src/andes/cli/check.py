@@ -1,0 +1,56 @@
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from andes.cli import terminal
+from andes.cli.terminal import out
+
+if TYPE_CHECKING:
+    from andes.operations.check import Report
+
+MOST_SHOWN = 20
+
+
+def check(
+    data: terminal.Data = terminal.DEFAULT_DATA,
+    stuck_after: Annotated[
+        int, typer.Option(min=0, max=10**8, metavar="SECONDS", help="How late a step or event may be.")
+    ] = 300,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Prove the invariants on live data. Exits 1, naming each one that is broken."""
+    report = terminal.run(run_check(data, timedelta(seconds=stuck_after)))
+    if as_json:
+        terminal.print_json(as_document(report))
+    else:
+        show(report)
+    raise typer.Exit(0 if report.ok else 1)
+
+
+async def run_check(data: Path, patience: timedelta = timedelta(minutes=5)) -> "Report":
+    from andes.cli.reaching import inspector_of
+    from andes.operations import check
+
+    with inspector_of(data) as inspector:
+        return await check.check(inspector, patience)
+
+
+def as_document(report: "Report") -> dict[str, object]:
+    invariants = [{**asdict(verdict), "ok": verdict.holds} for verdict in report.verdicts]
+    return {"ok": report.ok, "orders": report.orders, "invariants": invariants, "notes": report.notes}
+
+
+def show(report: "Report") -> None:
+    for verdict in report.verdicts:
+        word, style = ("ok", "green") if verdict.holds else ("UNKNOWN" if verdict.unknown else "BROKEN", "red")
+        out.print(f"{word:8}{verdict.claim}", style=style)
+        for line in filter(None, [verdict.unknown, *verdict.violations[:MOST_SHOWN]]):
+            out.print(f"          {line}")
+        if len(verdict.violations) > MOST_SHOWN:
+            out.print(f"          and {len(verdict.violations) - MOST_SHOWN} more; --json lists them all")
+    for note in report.notes[:MOST_SHOWN]:
+        out.print(f"note    {note}. This is broken if it lasts.", style="yellow")
+    out.print(f"The check {'passed' if report.ok else 'failed'}, over {report.orders:,} orders.")

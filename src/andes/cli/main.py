@@ -1,0 +1,14 @@
+import typer
+
+from andes.cli import check, dead_letters, replay, up
+
+app = typer.Typer(
+    help="A contract-first integration layer for retailers.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(up.up)
+app.command()(replay.replay)
+app.command()(check.check)
+app.add_typer(dead_letters.app, name="dead-letters")

@@ -1,0 +1,81 @@
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from socket import socket
+from typing import TYPE_CHECKING, Annotated
+from uuid import uuid4
+
+import typer
+
+from andes.cli import terminal
+from andes.cli.terminal import out
+
+if TYPE_CHECKING:
+    from andes.sandbox.running import Sandbox
+
+LOOPBACK = "127.0.0.1"
+
+
+def up(
+    data: terminal.Data = terminal.DEFAULT_DATA,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The one port that it listens on.")] = 8400,
+    empty: Annotated[bool, typer.Option("--empty", help="Start with no products.")] = False,
+) -> None:
+    """Run the whole layer, with simulators for the systems behind it, until Ctrl-C."""
+    terminal.run(_up(data, port, empty), stopping_is_success=True)
+
+
+async def _up(data: Path, port: int, empty: bool) -> None:
+    from andes.edge.server import listen
+
+    with listen(LOOPBACK, port) as listener:
+        async with started(data, listener, empty=empty) as sandbox:
+            _welcome(sandbox, data, empty)
+            try:
+                await asyncio.Event().wait()
+            finally:
+                terminal.err.print("Stopping.")
+
+
+@asynccontextmanager
+async def started(data: Path, listener: socket, *, empty: bool) -> AsyncIterator["Sandbox"]:
+    from andes.runtime.clock import Clock
+    from andes.sandbox.folder import Folder
+    from andes.sandbox.running import sandbox
+    from andes.telemetry import logs
+
+    folder = Folder(data)
+    folder.create()
+    alerts = logging.StreamHandler()
+    alerts.setLevel(logging.ERROR)
+    logs.configure(RotatingFileHandler(folder.log, maxBytes=20_000_000, backupCount=2), alerts)
+    async with sandbox(folder, listener, Clock(), empty=empty) as running:
+        yield running
+
+
+def _welcome(sandbox: "Sandbox", data: Path, empty: bool) -> None:
+    from andes.sandbox import cast
+
+    url, product = sandbox.url, cast.PRICES[0]
+    order = {
+        "externalOrderId": f"TRY-{uuid4().hex[:6]}",
+        "customer": {"name": "Test customer"},
+        "fulfillment": {"type": "PICKUP", "storeId": "BOG-01"},
+        "lines": [{"sku": product.sku, "quantity": 1, "unitPrice": product.unit_price}],
+        "payment": {"mode": "CAPTURE", "token": "tok_visa", "amount": product.unit_price, "currency": product.currency},
+    }
+    curl = 'curl -s -H "Authorization: Bearer $TOKEN"'
+    out.print("Andes is ready.", style="bold green")
+    out.print(f"  API          {url}/v1\n  Tokens       {url}/oauth/token")
+    out.print(f"  Credentials  {data / 'sandbox.json'}\n  Log          {data / 'andes.log'}")
+    out.print("\nPaste this in another terminal (the token lasts an hour):\n")
+    out.print(f"TOKEN={sandbox.issuer.issue('shop', cast.CLIENTS['shop'])}")
+    if not empty:
+        out.print(f"{curl} {url}/v1/orders -H 'Idempotency-Key: {uuid4()}' \\")
+        out.print(f"  -H 'Content-Type: application/json' -d '{json.dumps(order)}'; echo; sleep 1")
+    out.print(f"{curl} {url}/v1/orders; echo")
+    out.print("\nCtrl-C stops it.")

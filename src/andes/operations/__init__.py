@@ -1,0 +1,1 @@
+"""What operators do across services, through the inspection interface alone."""

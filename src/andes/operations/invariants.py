@@ -1,0 +1,99 @@
+"""What must hold, judged from what the services report. Each function names the ways in which it does not."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from decimal import Decimal
+
+from andes_contracts.enums import OrderStatus, PaymentMode
+from andes_contracts.rpc.andes.inspection.v1 import (
+    Backlog,
+    Charge,
+    DeadLetter,
+    OrderState,
+    ReservationState,
+    UnbalancedLevel,
+)
+
+Reservations = Mapping[str, ReservationState]
+Charges = Mapping[str, Sequence[Charge]]
+
+
+def _is_served(order: OrderState) -> bool:
+    return order.status not in (OrderStatus.PENDING_PAYMENT, OrderStatus.CANCELLED) and order.waiting_for != "RELEASE"
+
+
+def unmatched_stock(
+    levels: Sequence[UnbalancedLevel], orders: Sequence[OrderState], reservations: Reservations
+) -> Iterator[str]:
+    for level in levels:
+        if level.reserved != level.in_reservations:
+            yield f"{_place(level)}: {level.reserved} reserved, but live reservations hold {level.in_reservations}"
+    for order in orders:
+        reservation = reservations.get(order.order_id)
+        if order.status == OrderStatus.CANCELLED and reservation and reservation.status != "CONSUMED":
+            yield f"{order.order_id} is cancelled, but its reservation is {reservation.status}"
+
+
+def oversold(
+    levels: Sequence[UnbalancedLevel], orders: Sequence[OrderState], reservations: Reservations, patience: timedelta
+) -> Iterator[str]:
+    for level in levels:
+        if _beyond_stock(level) > 0 and not is_being_recounted(level, patience):
+            yield describe_shortfall(level)
+    for order in filter(_is_served, orders):
+        reservation = reservations.get(order.order_id)
+        kept = reservation.units if reservation and reservation.status != "HELD" else 0
+        if kept < order.units:
+            yield f"{order.order_id} promises {order.units} units, but {kept} are kept for it"
+
+
+def is_being_recounted(level: UnbalancedLevel, patience: timedelta) -> bool:
+    """The warehouse lowered its count a moment ago, as it does just before it reports a dispatch."""
+    return 0 < _beyond_stock(level) <= level.count_shortfall and (level.shortfall_age or timedelta(0)) < patience
+
+
+def describe_shortfall(level: UnbalancedLevel) -> str:
+    cause = " since the warehouse lowered its count" if _beyond_stock(level) <= level.count_shortfall else ""
+    return f"{_place(level)}: {level.on_hand + _beyond_stock(level)} promised, but {level.on_hand} on hand{cause}"
+
+
+def _beyond_stock(level: UnbalancedLevel) -> int:
+    return max(level.reserved, level.in_reservations) - level.on_hand
+
+
+def _place(level: UnbalancedLevel) -> str:
+    return f"{level.sku} at {level.location_id}"
+
+
+def wrong_charges(orders: Sequence[OrderState], charges: Charges) -> Iterator[str]:
+    for order in orders:
+        found = charges.get(order.order_id, ())
+        expected = int(order.payment_mode == PaymentMode.CAPTURE and Decimal(order.total) > 0)
+        if len(found) > expected or (_is_served(order) and len(found) < expected):
+            yield f"{order.order_id} has {len(found)} charges, and should have {expected}"
+        elif found and (Decimal(found[0].amount), found[0].currency) != (Decimal(order.total), order.currency):
+            charged = f"{found[0].amount} {found[0].currency}"
+            yield f"{order.order_id} was charged {charged}, not {order.total} {order.currency}"
+
+
+def unrefunded(orders: Sequence[OrderState], charges: Charges) -> Iterator[str]:
+    for order in orders:
+        # One that still waits for its refund, or for the gateway's verdict, is in flight.
+        if order.status == OrderStatus.CANCELLED and order.waiting_for is None:
+            net = sum(Decimal(charge.amount) - Decimal(charge.refunded) for charge in charges.get(order.order_id, ()))
+            if net:
+                yield f"{order.order_id} is cancelled, but {net} {order.currency} is still charged"
+
+
+def stuck(
+    orders: Sequence[OrderState], backlogs: Sequence[Backlog], letters: Sequence[DeadLetter], patience: timedelta
+) -> Iterator[str]:
+    for order in orders:
+        if order.waiting_for == "OPERATOR":
+            yield f"{order.order_id} was refused by the OMS, and waits for an operator"
+        elif order.waiting_for and order.overdue and order.overdue > patience:
+            yield f"{order.order_id} has waited too long for {order.waiting_for}"
+    for backlog in backlogs:
+        yield f"{backlog.service} is behind on {backlog.queue}"
+    for letter in letters:
+        yield f"{letter.service} has dead letter {letter.id} on {letter.topic}: {letter.reason}"

@@ -1,0 +1,1 @@
+"""Everything in one process, with simulators for the systems behind the layer."""

@@ -1,0 +1,174 @@
+"""Stripe's wire format and idempotency keys, in front of the simulated bank."""
+
+import hashlib
+import hmac
+import json
+from collections.abc import Awaitable, Callable
+from datetime import datetime, timedelta
+from typing import Any
+from urllib.parse import parse_qsl
+
+from asyncpg import Record
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from andes.sandbox.flags import Flags
+from andes.sandbox.gateway.bank import Bank, Refusal
+from andes.storage.database import Database, Transaction
+
+KEYS_KEPT_FOR = timedelta(hours=24)
+Form = dict[str, str]
+Change = Callable[[Transaction, Form], Awaitable[dict[str, Any]]]
+Read = Callable[[Form], Awaitable[dict[str, Any]]]
+
+_CHALLENGE = """<!doctype html><html lang="en"><title>Sandbox bank</title><h1>3-D Secure</h1>
+<form method="post"><button name="outcome" value="pass">Pass</button> <button name="outcome" value="fail">Fail</button>
+</form></html>"""
+
+
+class GatewayHttp:
+    def __init__(self, bank: Bank, flags: Flags, api_key: str) -> None:
+        self._bank = bank
+        self._flags = flags
+        self._authorization = f"Bearer {api_key}".encode()
+        self.routes = [
+            Route("/v1/payment_intents", self._endpoint(self._list, self._create), methods=["GET", "POST"]),
+            Route("/v1/payment_intents/{id}", self._endpoint(self._retrieve, None)),
+            Route("/v1/payment_intents/{id}/confirm", self._endpoint(None, self._confirm), methods=["POST"]),
+            Route("/v1/payment_intents/{id}/cancel", self._endpoint(None, self._cancel), methods=["POST"]),
+            Route("/v1/refunds", self._endpoint(self._list_refunds, self._refund), methods=["GET", "POST"]),
+            Route("/3ds/{id}", self._challenge, methods=["GET", "POST"]),
+        ]
+
+    def _endpoint(self, read: Read | None, change: Change | None) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            try:
+                if self._flags.is_down("gateway"):
+                    raise Refusal(503, "service_unavailable", "api_error")
+                if not hmac.compare_digest(request.headers.get("authorization", "").encode(), self._authorization):
+                    raise Refusal(401, "invalid_api_key")
+                if change and request.method == "POST":
+                    return await self._once(request, change)
+                assert read is not None
+                return JSONResponse(await read({**request.query_params, **request.path_params}))
+            except Refusal as refusal:
+                return JSONResponse(refusal.body, refusal.status)
+
+        return endpoint
+
+    async def _once(self, request: Request, change: Change) -> Response:
+        """A key's first reply, error or not, is replayed for a day. After that the key is new again."""
+        body = await request.body()
+        form = dict(parse_qsl(body.decode())) | request.path_params
+        key, digest = request.headers.get("idempotency-key"), hashlib.sha256(request.url.path.encode() + body).digest()
+        async with self._bank.database.transaction() as tx:
+            if key and (earlier := await _take_key(tx, key, digest, self._bank.clock.now())):
+                if earlier["request_digest"] != digest:
+                    raise Refusal(400, "idempotency_key_in_use", "idempotency_error")
+                return Response(
+                    earlier["reply"], earlier["status"], {"Idempotent-Replayed": "true"}, "application/json"
+                )
+            try:
+                status, reply = 200, json.dumps(await change(tx, form))
+            except Refusal as refusal:
+                status, reply = refusal.status, json.dumps(refusal.body)
+            await tx.execute("UPDATE gateway_keys SET status = $2, reply = $3 WHERE key = $1", key, status, reply)
+        kind = _LostReply if _token(form) == "tok_lost_reply" else Response
+        return kind(reply, status, media_type="application/json")
+
+    async def _create(self, tx: Transaction, form: Form) -> dict[str, Any]:
+        currency = _required(form, "currency")
+        return self._bank.describe(await self._bank.create(tx, _amount(form), currency, _metadata(form)))
+
+    async def _confirm(self, tx: Transaction, form: Form) -> dict[str, Any]:
+        token = _token(form) or _required(form, "payment_method")
+        return self._bank.describe(await self._bank.confirm(tx, form["id"], token))
+
+    async def _cancel(self, tx: Transaction, form: Form) -> dict[str, Any]:
+        return self._bank.describe(await self._bank.cancel(tx, form["id"]))
+
+    async def _refund(self, tx: Transaction, form: Form) -> dict[str, Any]:
+        intent_id = _required(form, "payment_intent")
+        return _describe_refund(await self._bank.refund(tx, intent_id, _amount(form), _metadata(form)))
+
+    async def _retrieve(self, query: Form) -> dict[str, Any]:
+        return self._bank.describe(await self._bank.find(self._bank.database, query["id"]))
+
+    async def _list(self, query: Form) -> dict[str, Any]:
+        limit, expand = min(int(query.get("limit", 10)), 100), "data.latest_charge" in query.values()
+        intents = await self._bank.page(query.get("starting_after"), limit + 1)
+        data = [self._bank.describe(intent, expand_charge=expand) for intent in intents[:limit]]
+        return {"object": "list", "url": "/v1/payment_intents", "has_more": len(intents) > limit, "data": data}
+
+    async def _list_refunds(self, query: Form) -> dict[str, Any]:
+        data = [_describe_refund(refund) for refund in await self._bank.refunds(_required(query, "payment_intent"))]
+        return {"object": "list", "url": "/v1/refunds", "has_more": False, "data": data}
+
+    async def _challenge(self, request: Request) -> Response:
+        if request.method != "POST":
+            return HTMLResponse(_CHALLENGE)
+        try:
+            await self._bank.authenticate(request.path_params["id"], await request.body() == b"outcome=pass")
+        except Refusal:
+            return Response("This payment is not waiting for you.", 409, media_type="text/plain")
+        return Response("Done. You can go back to the shop.", media_type="text/plain")
+
+
+class _LostReply(Response):
+    """The connection closes before the body."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
+
+
+async def _take_key(tx: Transaction, key: str, digest: bytes, now: datetime) -> Record | None:
+    """Returns the earlier use of the key, if there is one. A use that is still running is waited for."""
+    taken = await tx.value(
+        """
+        INSERT INTO gateway_keys AS used (key, request_digest, created_at) VALUES ($1, $2, $3)
+        ON CONFLICT (key) DO UPDATE SET request_digest = $2, created_at = $3 WHERE used.created_at < $4
+        RETURNING true
+        """,
+        *(key, digest, now, now - KEYS_KEPT_FOR),
+    )
+    return None if taken else await tx.row("SELECT * FROM gateway_keys WHERE key = $1", key)
+
+
+async def prune_keys(database: Database, now: datetime) -> None:
+    await database.prune("gateway_keys", "created_at < $1", now - KEYS_KEPT_FOR)
+
+
+def _required(form: Form, name: str) -> str:
+    if name not in form:
+        raise Refusal(400, "parameter_missing", param=name)
+    return form[name]
+
+
+def _amount(form: Form) -> int:
+    amount = _required(form, "amount")
+    if not amount.isdecimal() or not int(amount):
+        raise Refusal(400, "amount_too_small", param="amount")
+    if len(amount) > 18:
+        raise Refusal(400, "amount_too_large", param="amount")
+    return int(amount)
+
+
+def _token(form: Form) -> str | None:
+    return form.get("payment_method_data[card][token]")
+
+
+def _metadata(form: Form) -> Form:
+    return {name[len("metadata[") : -1]: value for name, value in form.items() if name.startswith("metadata[")}
+
+
+def _describe_refund(refund: Record) -> dict[str, Any]:
+    return {
+        "id": refund["id"],
+        "object": "refund",
+        "amount": refund["amount"],
+        "payment_intent": refund["intent_id"],
+        "metadata": json.loads(refund["labels"]),
+        "status": "succeeded",
+    }

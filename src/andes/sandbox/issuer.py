@@ -1,0 +1,66 @@
+"""A token issuer with one grant, client credentials (RFC 6749, section 4.4)."""
+
+import hmac
+from base64 import b64decode
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qsl, unquote_plus
+
+from cryptography.hazmat.primitives.asymmetric import ec
+from joserfc import jwt
+from joserfc.jwk import ECKey, KeySet
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from andes.runtime.clock import Clock
+from andes.runtime.ids import new_id
+from andes.sandbox.cast import CLIENTS
+from andes.settings import Identity
+
+LIFETIME_SECONDS = 3600
+
+
+class Issuer:
+    def __init__(self, identity: Identity, seed: bytes, client_secrets: Mapping[str, str], clock: Clock) -> None:
+        self._identity = identity
+        self._client_secrets = client_secrets
+        self._clock = clock
+        # 31 bytes always give a number within the curve's order.
+        self._key = ECKey.import_key(ec.derive_private_key(int.from_bytes(seed[:31]) + 1, ec.SECP256R1()))
+        self._key.ensure_kid()
+        self.routes = [Route("/token", self._token, methods=["POST"]), Route("/jwks", self._keys)]
+
+    def issue(self, subject: str, claims: Mapping[str, Any]) -> str:
+        now = int(self._clock.now().timestamp())
+        standard = {"iss": self._identity.issuer, "aud": self._identity.audience, "sub": subject, "jti": new_id()}
+        times = {"iat": now, "exp": now + LIFETIME_SECONDS}
+        return jwt.encode({"alg": "ES256", "kid": self._key.kid}, {**standard, **times, **claims}, self._key)
+
+    async def _keys(self, _: Request) -> JSONResponse:
+        return JSONResponse(KeySet([self._key]).as_dict(private=False))
+
+    async def _token(self, request: Request) -> JSONResponse:
+        form = dict(parse_qsl((await request.body()).decode("latin-1")))
+        client, secret = _basic_auth(request) or (form.get("client_id", ""), form.get("client_secret", ""))
+        if client not in CLIENTS or not hmac.compare_digest(secret.encode(), self._client_secrets[client].encode()):
+            return JSONResponse({"error": "invalid_client"}, 401, {"WWW-Authenticate": 'Basic realm="sandbox"'})
+        if form.get("grant_type") != "client_credentials":
+            return JSONResponse({"error": "unsupported_grant_type" if "grant_type" in form else "invalid_request"}, 400)
+        scope = form.get("scope", CLIENTS[client]["scope"])
+        if not set(scope.split()) <= set(CLIENTS[client]["scope"].split()):
+            return JSONResponse({"error": "invalid_scope"}, 400)
+        token = self.issue(client, CLIENTS[client] | {"scope": scope})
+        reply = {"access_token": token, "token_type": "Bearer", "expires_in": LIFETIME_SECONDS, "scope": scope}
+        return JSONResponse(reply, headers={"Cache-Control": "no-store"})
+
+
+def _basic_auth(request: Request) -> tuple[str, str] | None:
+    scheme, _, encoded = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "basic":
+        return None
+    try:
+        client, _, secret = b64decode(encoded).decode().partition(":")
+    except ValueError:
+        return "", ""
+    return unquote_plus(client), unquote_plus(secret)

@@ -1,0 +1,1 @@
+"""`andes replay`: rehearses an export of order lines on a sandbox."""

@@ -1,0 +1,141 @@
+"""Places a day's orders through the SDK, as a partner would. Running it again repeats nothing."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TypeVar
+from uuid import NAMESPACE_URL, uuid5
+
+from andes.runtime.faults import Mistake
+from andes.sandbox import cast
+from andes.sandbox.replay.trading_day import TradingDay
+from andes_sdk import AsyncAndes, errors, models
+
+T = TypeVar("T")
+AT_ONCE = 8
+ITEMS_IN_A_CONTROL = 10_000
+SETTLING_SECONDS = 120
+# Replaced prices are accepted only for so long, so a long replay loads them again.
+_PRICES_LAST_SECONDS = cast.CHANNELS["web"].reservation_seconds / 2
+
+# Told the stage, how much of it is done, and its size.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass
+class Outcome:
+    store_id: str
+    # By status.
+    accepted: Counter[str] = field(default_factory=Counter)
+    # By error code.
+    refused: Counter[str] = field(default_factory=Counter)
+    registered: int = 0
+    charged: Decimal = Decimal(0)
+
+
+class Rehearsal:
+    def __init__(
+        self, day: TradingDay, stock: Decimal, shop: AsyncAndes, operator: AsyncAndes, progress: Progress
+    ) -> None:
+        self._day = day
+        self._stock = stock
+        self._shop = shop
+        self._operator = operator
+        self._progress = progress
+        # A store of its own, so that another file's reservations take none of its stock.
+        self._outcome = Outcome(f"REPLAY-{day.digest()[:8]}")
+        self._order_ids: list[str] = []
+        self._prices_good_until = 0.0
+        self._loading = asyncio.Lock()
+        self._settled_by = 0.0
+
+    async def run(self) -> Outcome:
+        try:
+            await self._keep_prices_loaded()
+            await self._load("stock", self._stock_items())
+            await self._for_each("Placing orders", list(self._day.orders), self._place)
+            self._settled_by = time.monotonic() + SETTLING_SECONDS + len(self._order_ids) / 10
+            await self._for_each("Waiting for sagas", self._order_ids, self._settle)
+            ledger = await self._operator.request("GET", "/sandbox/charges")
+        except errors.AndesError as error:
+            raise Mistake(f"The replay stopped: {error}\nRun it again to go on; nothing will be done twice.") from None
+        ours = set(self._order_ids)
+        for charge in ledger["items"]:
+            if charge["orderId"] in ours and charge["status"] == "APPROVED":
+                self._outcome.charged += Decimal(charge["amount"]) - Decimal(charge["refunded"])
+        return self._outcome
+
+    def _stock_items(self) -> list[dict[str, object]]:
+        store_id = self._outcome.store_id
+        return [
+            {"sku": sku, "storeId": store_id, "onHand": int(n * self._stock)} for sku, n in self._day.demand().items()
+        ]
+
+    async def _keep_prices_loaded(self) -> None:
+        async with self._loading:
+            if time.monotonic() >= self._prices_good_until:
+                self._prices_good_until = time.monotonic() + _PRICES_LAST_SECONDS
+                currency = self._day.currency
+                items = [{"sku": sku, "unitPrice": f"{p:f}", "currency": currency} for sku, p in self._day.prices()]
+                await self._load("prices", items)
+
+    async def _load(self, what: str, items: Sequence[object]) -> None:
+        for start in range(0, len(items), ITEMS_IN_A_CONTROL):
+            self._progress(f"Loading {what}", start, len(items))
+            await self._operator.request(
+                "PUT", f"/sandbox/{what}", json={"items": items[start : start + ITEMS_IN_A_CONTROL]}
+            )
+        self._progress(f"Loading {what}", len(items), len(items))
+
+    async def _for_each(self, stage: str, items: Sequence[T], act: Callable[[T], Awaitable[None]]) -> None:
+        queue, done = iter(items), 0
+
+        async def work(share: Iterable[T]) -> None:
+            nonlocal done
+            for item in share:
+                await act(item)
+                done += 1
+                self._progress(stage, done, len(items))
+
+        try:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(AT_ONCE):
+                    workers.create_task(work(queue))
+        except ExceptionGroup as group:
+            raise group.exceptions[0] from None
+
+    async def _place(self, invoice: str) -> None:
+        await self._keep_prices_loaded()
+        lines = self._day.orders[invoice]
+        order = models.OrderRequest(
+            external_order_id=invoice,
+            customer=models.Customer(name="Replayed customer"),
+            fulfillment=models.FulfillmentRequest(type_="PICKUP", store_id=self._outcome.store_id),
+            lines=[models.LineRequest(line.sku, line.quantity, line.price) for line in lines],
+            payment=models.PaymentRequest(
+                mode="CAPTURE",
+                token="tok_replay",
+                amount=sum((line.quantity * line.price for line in lines), Decimal(0)),
+                currency=self._day.currency,
+            ),
+        )
+        # The same file and stock give the same keys, so a second run retries the first.
+        key = uuid5(NAMESPACE_URL, f"andes:replay:{self._outcome.store_id}:{self._stock.normalize()}:{invoice}")
+        try:
+            self._order_ids.append((await self._shop.create_order(order, idempotency_key=key)).order_id)
+        except errors.ApiError as error:
+            if error.retryable:
+                raise
+            self._outcome.refused[error.code] += 1
+
+    async def _settle(self, order_id: str) -> None:
+        while True:
+            order = await self._shop.get_order(order_id)
+            if order.status == "CANCELLED" or order.oms_sync == "SYNCED" or time.monotonic() > self._settled_by:
+                break
+            await asyncio.sleep(0.2)
+        self._outcome.accepted[order.status] += 1
+        self._outcome.registered += order.oms_sync == "SYNCED"
