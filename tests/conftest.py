@@ -1,0 +1,102 @@
+"""Each pytest worker has one real PostgreSQL. A test that asks for `layer` gets a whole, empty sandbox on it."""
+
+import asyncio
+import io
+import logging
+import os
+from contextlib import AsyncExitStack
+
+import asyncpg
+import pytest
+from hypothesis import settings
+
+from andes.edge.server import listen
+from andes.sandbox import postgres
+from andes.sandbox.folder import Folder
+from andes.sandbox.running import DATABASES, layer_and_simulators
+from andes.storage.migrating import migrate
+from andes.telemetry.logs import configure
+from tests.support import ports
+from tests.support.clock import SkippingClock
+from tests.support.event_contract import EventContract
+from tests.support.layer import Layer
+from tests.support.process import SandboxProcess
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+os.environ["NO_PROXY"] = "127.0.0.1"
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("cluster"))
+
+    async def start():
+        await stack.enter_async_context(folder.claimed())
+        server = await stack.enter_async_context(postgres.running(folder.postgres, folder.sockets, folder.postgres_log))
+        await server.create_databases(DATABASES)
+        for name, packages in DATABASES.items():
+            await migrate(server.dsn(name), packages)
+        return server
+
+    stack, loop = AsyncExitStack(), asyncio.new_event_loop()
+    yield folder, loop.run_until_complete(start())
+    loop.run_until_complete(stack.aclose())
+    loop.close()
+
+
+@pytest.fixture
+async def dsns(cluster):
+    """Every database, migrated and empty."""
+    _, server = cluster
+
+    async def empty(name):
+        connection = await asyncpg.connect(server.dsn(name, postgres.ADMIN))
+        tables = await connection.fetch(
+            "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'alembic%'"
+        )
+        deletes = "".join(f"DELETE FROM {table};" for (table,) in tables)
+        await connection.execute(f"SET session_replication_role = replica; {deletes}")
+        await connection.close()
+
+    await asyncio.gather(*map(empty, DATABASES))
+    return {name: server.dsn(name) for name in DATABASES}
+
+
+@pytest.fixture(autouse=True)
+def logs():
+    """All that the layer logs during a test, as it would write it. pytest shows it on a failure."""
+    text = io.StringIO()
+    configure(logging.StreamHandler(text))
+    yield text
+    print(text.getvalue())
+
+
+@pytest.fixture
+def clock():
+    return SkippingClock()
+
+
+@pytest.fixture(scope="session")
+def event_contract(tmp_path_factory):
+    return EventContract(tmp_path_factory.mktemp("subscriber"))
+
+
+@pytest.fixture
+async def layer(cluster, dsns, clock, event_contract):
+    folder, _ = cluster
+    with listen("127.0.0.1", ports.of("layer")) as listener:
+        async with (
+            layer_and_simulators(folder, listener, dsns, clock, empty=True) as sandbox,
+            Layer(sandbox, folder, clock) as running,
+        ):
+            yield running
+    await event_contract.check_log(dsns["events"], but=running.malformed)
+
+
+@pytest.fixture
+def sandbox_process(tmp_path, event_contract):
+    """`andes up` as users run it. Not yet started."""
+    process = SandboxProcess(tmp_path / "data", ports.of("process"), event_contract)
+    yield process
+    process.finish()

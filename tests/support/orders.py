@@ -1,0 +1,37 @@
+"""Requests to place, and orders to hand to the rules."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from uuid import uuid4
+
+from andes.orders import intake
+from andes.orders.model import Order
+from andes_contracts.models import OrderRequest
+
+NOW = datetime(2026, 11, 10, 18, tzinfo=UTC)
+
+
+def order_body(*lines, token="tok_visa", store="BOG-01", currency="COP", **changes):
+    """Each line is (sku, quantity) at 100.00, or (sku, quantity, price)."""
+    lines = [(*line, "100.00")[:3] for line in lines or [("A", 1)]]
+    amount = sum(quantity * Decimal(price) for _, quantity, price in lines)
+    payment = {"mode": "CAPTURE", "method": "CARD", "token": token} if token else {"mode": "EXTERNAL"}
+    return {
+        "externalOrderId": f"EXT-{uuid4().hex[:12]}",
+        "customer": {"name": "Laura Gómez", "email": "laura@example.com"},
+        "fulfillment": {
+            "type": "DELIVERY",
+            "storeId": store,
+            "address": {"line1": "Calle 10 # 5-20", "city": "Bogotá", "region": "DC", "country": "CO"},
+        },
+        "lines": [{"sku": sku, "quantity": quantity, "unitPrice": price} for sku, quantity, price in lines],
+        "payment": {**payment, "amount": str(amount), "currency": currency},
+        **changes,
+    }
+
+
+def an_order(body=None, **changes):
+    purchase = intake.read_purchase(OrderRequest.model_validate(body or order_body(("A", 2))), "web")
+    order = Order("ord_1", "shop", "EXT-1", purchase, NOW, NOW + timedelta(minutes=15), NOW, NOW, sealed_token=b"x")
+    return replace(order, **changes)

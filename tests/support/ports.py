@@ -1,0 +1,11 @@
+"""Fixed loopback ports, apart for each pytest worker."""
+
+import os
+
+_USES = ("layer", "process", "listener", "second listener", "proxy")
+_FIRST = int(os.environ.get("ANDES_TEST_PORTS", "21000"))
+
+
+def of(use):
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    return _FIRST + 20 * worker + _USES.index(use)
