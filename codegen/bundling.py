@@ -40,6 +40,15 @@ def for_audience(openapi: Document, audience: str) -> Document:
     return _without_unused_components({**openapi, "tags": tags, "paths": paths})
 
 
+def for_routing(openapi: Document) -> Document:
+    """Without the replies, which Connexion would spend most of start-up validating and never use."""
+    paths: Document = {}
+    for path, method, operation in operations(openapi):
+        paths.setdefault(path, {})[method] = operation | {"responses": {"default": {"description": "See openapi.json"}}}
+    kept = {name: openapi[name] for name in ("openapi", "info", "components")}
+    return _without_unused_components(kept | {"paths": paths})
+
+
 def operations(openapi: Document) -> Iterator[tuple[str, str, Document]]:
     for path, item in openapi["paths"].items():
         for method in METHODS:

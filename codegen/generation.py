@@ -55,7 +55,8 @@ def _render(specs: Path) -> dict[str, bytes]:
             run.result()
         files = _read_tree(root)
 
-    for name, document in {"openapi": openapi, "partner": partner, "asyncapi": asyncapi}.items():
+    bundles = {"openapi": openapi, "partner": partner, "routing": bundling.for_routing(openapi), "asyncapi": asyncapi}
+    for name, document in bundles.items():
         files[f"andes_contracts/specs/{name}.json"] = bundling.dump(document).encode()
     files |= _render_templates(
         apis=tables.routes_by_tag(openapi),

@@ -43,7 +43,7 @@ def build_app(tags: Collection[str], handlers: Handlers, tokens: TokenVerifier, 
     ]
     if missing:
         raise Mistake(f"An operation has no handler: {'; '.join(missing)}.")
-    spec = load_spec("openapi")
+    spec = load_spec("routing")
     paths = {
         path: {method: operation for method, operation in item.items() if operation["tags"][0] in tags}
         for path, item in spec["paths"].items()
@@ -96,6 +96,9 @@ class _Edge:
         call = Call(headers, trace.continue_from(headers.get("x-correlation-id"), headers.get("traceparent")))
         trace.adopt(call.trace)
         try:
+            # The router would answer with a redirect, built from the Host header.
+            if scope["path"].endswith("/"):
+                raise Problem(Code.NOT_FOUND)
             await self._app({**scope, "andes.call": call}, receive, send)
         except ClientDisconnect:
             pass

@@ -84,10 +84,12 @@ class Transaction:
     def after_commit(self, callback: Callable[[], object]) -> None:
         self._after_commit.append(callback)
 
-    async def _flush(self) -> None:
+    async def flush(self) -> None:
+        """Makes the deferred writes now."""
         rows: dict[Write, list[Sequence[object]]] = {}
         for write, row in self._deferred.values():
             rows.setdefault(write, []).append(row)
+        self._deferred.clear()
         if rows:
             arrays = [array for group in rows.values() for array in columns(group)]
             await self.execute(_as_one_statement(tuple(rows)), *arrays)
@@ -123,7 +125,7 @@ class Database:
         async with self._connection() as connection, connection.transaction():
             transaction = Transaction(connection, self)
             yield transaction
-            await transaction._flush()
+            await transaction.flush()
         for callback in transaction._after_commit:
             callback()
 

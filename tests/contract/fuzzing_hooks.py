@@ -1,0 +1,90 @@
+"""Gives Schemathesis what a schema cannot say, such as real SKUs and totals that add up, so that it gets past 4xx.
+
+Only cases that are meant to be valid are touched.
+"""
+
+import json
+import os
+from decimal import Decimal
+from pathlib import Path
+from uuid import uuid4
+
+import schemathesis
+
+from andes.edge.card_numbers import holds_card_number
+from andes.sandbox.gateway.bank import sign
+
+WORLD = json.loads(os.environ["ANDES_FUZZING_WORLD"])
+
+
+def create_order(case):
+    body = case.body
+    case.headers["Idempotency-Key"] = str(uuid4())
+    body.pop("channel", None)
+    body["fulfillment"] |= {"storeId": "BOG-01"} | ({} if "address" in body["fulfillment"] else {"type": "PICKUP"})
+    for holder in (body["customer"], body["fulfillment"].get("address", {}), body["payment"]):
+        holder |= {name: "a@b" for name, text in holder.items() if name != "phone" and holds_card_number(text)}
+    body["lines"] = [{"sku": "A", "quantity": line["quantity"], "unitPrice": "100"} for line in body["lines"]]
+    charges = [{"type": charge["type"], "amount": "1.5"} for charge in body.get("charges", [])]
+    total = sum(line["quantity"] * 100 for line in body["lines"]) + Decimal("1.5") * len(charges)
+    payment = {"mode": body["payment"]["mode"], "amount": str(total), "currency": "COP"}
+    if payment["mode"] == "CAPTURE":
+        payment["token"] = body["payment"].get("token", "tok_visa")
+    body |= {"charges": charges, "payment": payment}
+
+
+def receive_gateway_callback(case):
+    case.body = {"object": "event", "type": case.body["type"], "data": {"object": {"id": "pi_1"}}}
+    case.headers["Stripe-Signature"] = sign(json.dumps(case.body), WORLD["callbackSecret"])
+
+
+def set_prices(case):
+    for item in case.body["items"]:
+        item |= {"sku": f"F{item['sku'][:60]}", "currency": "CLF"}
+
+
+def set_stock(case):
+    for item in case.body["items"]:
+        item["sku"] = f"F{item['sku'][:60]}"
+
+
+def set_outage(case):
+    # The other routes would rightly answer 503 afterwards.
+    if case.body["down"]:
+        case.path_parameters["system"] = "crm"
+
+
+def read_a_real_sku(case):
+    case.query |= {"sku": ["A", *case.query["sku"][1:]], "channel": "web"}
+
+
+def authenticate_customer(case):
+    case.body["orderId"] = WORLD["challengedOrder"]
+
+
+REPAIRS = {
+    "createOrder": create_order,
+    "receiveGatewayCallback": receive_gateway_callback,
+    "setPrices": set_prices,
+    "setStock": set_stock,
+    "setOutage": set_outage,
+    "getPrices": read_a_real_sku,
+    "getStock": read_a_real_sku,
+    "authenticateCustomer": authenticate_customer,
+}
+
+
+def operation_id(case):
+    return case.operation.definition.raw["operationId"]
+
+
+@schemathesis.hook
+def before_call(_context, case, _options):
+    if case.meta and case.meta.generation.mode.is_positive and operation_id(case) in REPAIRS:
+        REPAIRS[operation_id(case)](case)
+
+
+@schemathesis.hook
+def after_call(_context, case, response):
+    with Path(WORLD["statuses"]).open("a") as statuses:
+        statuses.write(f"{operation_id(case)} {response.status_code}\n")

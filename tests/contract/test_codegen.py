@@ -1,0 +1,86 @@
+import shutil
+import sys
+
+import pytest
+
+from andes.edge.app import build_app
+from andes.runtime.faults import Mistake
+from andes_contracts.routes import bind_pricing
+from codegen import generation
+from codegen.bundling import SpecError, bundle_openapi
+from codegen.linting import lint
+from tests.support.process import ROOT, run
+
+
+@pytest.fixture
+def specs(tmp_path):
+    return shutil.copytree(ROOT / "specs", tmp_path / "specs")
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def test_drift_names_an_edited_spec_and_each_edited_stale_or_missing_file(specs, tmp_path):
+    generated = shutil.copytree(ROOT / "generated", tmp_path / "generated")
+    edit(specs / "proto/buf.yaml", "version: v2", "version: v2 ")
+    edit(generated / "andes_contracts/models.py", "class Money", "class  Money")
+    (generated / "andes_client/old.py").touch()
+    (generated / "andes_contracts/enums.py").unlink()
+    assert generation.drift(specs, generated) == [
+        "andes_client/old.py: stale",
+        "andes_contracts/enums.py: missing",
+        "andes_contracts/models.py: differs",
+        "andes_contracts/specs/proto/buf.yaml: differs",
+        "specs.sha256: differs",
+    ]
+
+
+def test_an_operation_with_no_handler_fails_at_start_up():
+    with pytest.raises(Mistake, match="getPrices needs the method get_prices in the pricing API"):
+        build_app({"pricing"}, bind_pricing(object()), tokens=None, quotas=None)
+
+
+HANDLER = """
+from andes_contracts.models import Health, Problem
+from andes_contracts.routes import Reply, bind_health
+
+class Api:
+    async def get_readiness(self, call: object) -> Reply[Health]: raise NotImplementedError
+    async def get_liveness(self, call: object{}) -> Reply[{}]: raise NotImplementedError
+
+bind_health(Api())
+"""
+
+
+async def test_a_handler_with_the_wrong_types_fails_mypy(tmp_path):
+    handlers = {"right": ("", "Health"), "reply": ("", "Problem"), "argument": (", *, sku: str", "Health")}
+    for name, parts in handlers.items():
+        (tmp_path / f"{name}.py").write_text(HANDLER.format(*parts))
+    done = await run(sys.executable, "-m", "mypy", *tmp_path.glob("*.py"), cwd=ROOT)
+    assert {line.split(".py:")[0].rpartition("/")[2] for line in done.stdout.splitlines() if "error:" in line} == {
+        "reply",
+        "argument",
+    }
+
+
+def test_the_spec_checks_find_a_wrong_example_and_a_missing_description(specs):
+    edit(specs / "openapi/inventory.yaml", "available: 42", "available: -1")
+    edit(specs / "openapi/health.yaml", "      description: A sign of life.\n", "")
+    edit(specs / "asyncapi/events.yaml", "onHand: 44", "onHand: many")
+    assert [finding.split()[0] for finding in lint(specs)] == ["getStock:", "the", "StockLevelChangedEvent:"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("    Health:", "    Money:", "defines components.schemas.Money, which another file defines too"),
+        ("schemas/Health'", "schemas/Wealth'", "Wealth points at nothing"),
+        ("      security: []\n", "", "getLiveness must state its security"),
+    ],
+)
+def test_a_mistake_in_a_spec_is_named(specs, old, new, message):
+    edit(specs / "openapi/health.yaml", old, new)
+    with pytest.raises(SpecError, match=message):
+        bundle_openapi(specs)

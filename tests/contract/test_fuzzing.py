@@ -1,0 +1,36 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+from andes.sandbox import cast
+from andes_contracts.routes import ROUTES
+from tests.support.process import ROOT, run
+
+
+async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(layer, tmp_path):
+    await layer.sell(A=10**12)
+    challenged = await layer.place(token="tok_3ds")
+    await layer.until(challenged, lambda order: "nextAction" in order["payment"])
+    world = {
+        "callbackSecret": layer.process.settings.payments.stripe_callback_secret.get_secret_value(),
+        "challengedOrder": challenged,
+        "statuses": str(tmp_path / "statuses"),
+    }
+    scopes = " ".join(cast.CLIENTS[client]["scope"] for client in ("shop", "operator"))
+    token = await layer.token(cast.CLIENTS["shop"] | {"scope": scopes})
+
+    done = await run(
+        *(Path(sys.executable).parent / "schemathesis", "run", ROOT / "generated/andes_contracts/specs/openapi.json"),
+        *("--url", layer.url, "--header", f"Authorization: Bearer {token}", "--checks", "all"),
+        *("--max-examples", "20", "--seed", "1", "--generation-database", "none", "--no-color", "--no-shrink"),
+        *("--suppress-health-check", "too_slow"),
+        env=os.environ
+        | {"SCHEMATHESIS_HOOKS": "tests.contract.fuzzing_hooks", "PYTHONPATH": str(ROOT)}
+        | {"ANDES_FUZZING_WORLD": json.dumps(world)},
+        cwd=tmp_path,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    seen = [line.split() for line in (tmp_path / "statuses").read_text().splitlines()]
+    assert {operation for operation, status in seen if status.startswith("2")} == set(ROUTES)
+    assert await layer.broken() == set()

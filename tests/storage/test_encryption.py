@@ -1,0 +1,24 @@
+import pytest
+from cryptography.exceptions import InvalidTag
+
+from andes.runtime.faults import Mistake
+from andes.storage.encryption import Keyring, Sealer, Unsealer, public_key_of
+
+OLD, NEW = b"o" * 32, b"n" * 32
+
+
+def test_after_a_rotation_old_data_still_opens_and_new_data_needs_the_new_key():
+    before, after = Keyring({"old": OLD}), Keyring({"old": OLD, "new": NEW})
+    assert after.decrypt(before.encrypt(b"Laura", "ord_1"), "ord_1") == b"Laura"
+    with pytest.raises(Mistake, match="no longer configured"):
+        before.decrypt(after.encrypt(b"Laura", "ord_1"), "ord_1")
+
+
+def test_a_ciphertext_opens_only_for_its_own_order():
+    keyring, unsealer = Keyring({"old": OLD}), Unsealer({"old": OLD, "new": NEW})
+    sealed = Sealer("old", public_key_of(OLD)).seal(b"tok_1", "ord_1")
+    assert unsealer.unseal(sealed, "ord_1") == b"tok_1"
+    with pytest.raises(InvalidTag):
+        unsealer.unseal(sealed, "ord_2")
+    with pytest.raises(InvalidTag):
+        keyring.decrypt(keyring.encrypt(b"Laura", "ord_1"), "ord_2")
