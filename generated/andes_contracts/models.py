@@ -152,6 +152,7 @@ PersonalText = TypeAliasType(
             description="Refused if it holds a card number (13 to 19 digits that pass the Luhn check).",
             max_length=200,
             min_length=1,
+            pattern="^[^\\x00]*$",
         ),
     ],
 )
@@ -168,13 +169,15 @@ class Customer(Model):
     customer_id: Annotated[Identifier | None, Field(alias="customerId")] = None
     name: PersonalText
     email: Annotated[
-        StrictStr | None, Field(max_length=254, pattern="^[^@ ]+@[^@ ]+$")
+        StrictStr | None,
+        Field(max_length=254, pattern="^[^@\\x00-\\x20]+@[^@\\x00-\\x20]+$"),
     ] = None
     phone: Annotated[StrictStr | None, Field(pattern="^[+(0-9][0-9 ().-]{3,31}$")] = (
         None
     )
     tax_id: Annotated[
-        StrictStr | None, Field(alias="taxId", max_length=64, min_length=1)
+        StrictStr | None,
+        Field(alias="taxId", max_length=64, min_length=1, pattern="^[^\\x00]*$"),
     ] = None
 
 
@@ -435,7 +438,12 @@ class PriceSetting(Model):
     ] = False
     name: Annotated[
         StrictStr | None,
-        Field(description="The product's name.", max_length=200, min_length=1),
+        Field(
+            description="The product's name.",
+            max_length=200,
+            min_length=1,
+            pattern="^[^\\x00]*$",
+        ),
     ] = None
 
 

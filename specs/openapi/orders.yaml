@@ -175,6 +175,7 @@ components:
       description: Refused if it holds a card number (13 to 19 digits that pass the Luhn check).
       minLength: 1
       maxLength: 200
+      pattern: '^[^\x00]*$'
       x-check: no-card-number
     Customer:
       type: object
@@ -184,9 +185,9 @@ components:
       properties:
         customerId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         name: {$ref: '#/components/schemas/PersonalText'}
-        email: {type: string, maxLength: 254, pattern: '^[^@ ]+@[^@ ]+$', x-check: no-card-number}
+        email: {type: string, maxLength: 254, pattern: '^[^@\x00-\x20]+@[^@\x00-\x20]+$', x-check: no-card-number}
         phone: {type: string, pattern: '^[+(0-9][0-9 ().-]{3,31}$'}
-        taxId: {type: string, minLength: 1, maxLength: 64}
+        taxId: {type: string, minLength: 1, maxLength: 64, pattern: '^[^\x00]*$'}
     FulfillmentRequest:
       type: object
       description: Where the goods come from and go to. `DELIVERY` needs an address; `PICKUP` does not.

@@ -152,7 +152,7 @@ components:
         unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
         currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
         correction: {type: boolean, default: false, description: Ends all earlier versions at once.}
-        name: {type: string, minLength: 1, maxLength: 200, description: The product's name.}
+        name: {type: string, minLength: 1, maxLength: 200, pattern: '^[^\x00]*$', description: The product's name.}
     StockSettings:
       type: object
       description: Stock levels to set, in order.

@@ -24,7 +24,7 @@ async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(layer
         *(Path(sys.executable).parent / "schemathesis", "run", ROOT / "generated/andes_contracts/specs/openapi.json"),
         *("--url", layer.url, "--header", f"Authorization: Bearer {token}", "--checks", "all"),
         *("--max-examples", "20", "--seed", "1", "--generation-database", "none", "--no-color", "--no-shrink"),
-        *("--suppress-health-check", "too_slow"),
+        *("--suppress-health-check", "too_slow", "--request-timeout", "60", "--output-truncate", "false"),
         env=os.environ
         | {"SCHEMATHESIS_HOOKS": "tests.contract.fuzzing_hooks", "PYTHONPATH": str(ROOT)}
         | {"ANDES_FUZZING_WORLD": json.dumps(world)},

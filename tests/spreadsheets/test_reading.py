@@ -13,7 +13,7 @@ SAVED_AS = {
     "spanish": "\ufeffDel día;;;\r\n\r\nORDER;Sku ;Quantity;Price\r\n1;0017;1.200;159.900,50\r\n;;;\r\n2;b;1;3,00",
     "tabs": 'price\tnote\tsku\torder\tquantity\n£159,900.50\t"a\nb"\t0017\t1\t1,200\n3\t\tb\t2\t1.0\n',
     "quoted": '\ufeff"order","sku","quantity","price"\r"1","=""0017""","1 200","159900.5000"\r 2, b, +1, 3 GBP,,\r',
-    "hinted": "sep=|\norder|sku|quantity|price\n1|0017|1200|159'900.50\norder|sku|quantity|price\n2|b|1|3\n",
+    "hinted": "sep=|\norder|sku|quantity|price\n1|0017|1200|159'900.50\norder|sku|quantity|price\n2|b|1|3.000E+00\n",
 }
 
 

@@ -82,14 +82,12 @@ async def put_prices(tx: Transaction, prices: Sequence[PriceChanged | PriceWithd
         """
         UPDATE price_versions AS price SET replaced_at = later.seen_at
         FROM (
-            SELECT sku, channel, segment, version, min(seen_at) OVER (
+            SELECT ctid, replaced_at, min(seen_at) OVER (
                 PARTITION BY sku, channel, segment ORDER BY changed_at DESC, sequence DESC, version DESC
                 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS seen_at
             FROM price_versions WHERE sku = ANY ($1::text[])
         ) AS later
-        WHERE (price.sku, price.channel, price.segment, price.version)
-                = (later.sku, later.channel, later.segment, later.version)
-            AND price.sku = ANY ($1::text[]) AND price.replaced_at IS NULL AND later.seen_at IS NOT NULL
+        WHERE price.ctid = later.ctid AND later.replaced_at IS NULL AND later.seen_at IS NOT NULL
         """,
         list({price.sku for price in prices}),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import lru_cache
 
 from andes.runtime.faults import Mistake
@@ -14,9 +14,12 @@ _FORMS = {
         r"(?P<whole>[0-9]{0,30}|[1-9][0-9]{0,2}"
         rf"(?P<gap>[{other}' \xa0\u202f\u2019])[0-9]{{3}}(?:(?P=gap)[0-9]{{3}}){{0,8}})"
         rf"(?:[{mark}](?P<fraction>[0-9]{{1,30}}))?"
+        # An exponent never comes with grouping.
+        r"(?(gap)|(?:(?<=[0-9])[eE](?P<exponent>[-+]?[0-9]{1,2}))?)"
     )
     for mark, other in (".,", ",.")
 }
+_EXACT = Context(prec=100)
 _NEGATIVE = re.compile(r"[-\u2212](.*)|\((.*)\)|(.*)-")
 
 
@@ -32,8 +35,9 @@ def _readings(text: str, currency: str | None) -> dict[str, Decimal]:
     readings = {}
     for mark, form in _FORMS.items():
         if digits and (match := form.fullmatch(digits)):
-            whole, fraction = re.sub("[^0-9]", "", match["whole"]), (match["fraction"] or "").rstrip("0")
-            readings[mark] = Decimal(f"{'-' if negative else ''}{whole or 0}.{fraction}")
+            whole = re.sub("[^0-9]", "", match["whole"])
+            value = Decimal(f"{'-' if negative else ''}0{whole}.{match['fraction'] or 0}e{match['exponent'] or 0}")
+            readings[mark] = Decimal(f"{value.normalize(_EXACT):f}")
     return readings
 
 

@@ -27,6 +27,13 @@ OUTAGES = (
 )
 _WAIT_FOR_CONNECTION_SECONDS = 10
 _LONGEST_QUERY_SECONDS = 60
+# Nearly every query looks up a few rows by key. Each is planned once, and for an index even while its
+# table is small: a queue that was empty when it was last analysed can hold a million rows a minute later.
+_PLANS_FOR_LOOKUPS = {
+    "plan_cache_mode": "force_generic_plan",
+    **dict.fromkeys(("enable_seqscan", "enable_hashjoin", "enable_mergejoin"), "off"),
+}
+_PLANS_FOR_SCANS = "".join(f"SET LOCAL {name} = on;" for name, value in _PLANS_FOR_LOOKUPS.items() if value == "off")
 
 
 def is_outage(error: BaseException) -> bool:
@@ -148,6 +155,7 @@ class Database:
     async def pages(self, sql: str, size: int = 2000) -> AsyncIterator[list[Record]]:
         """A large result in pieces, all from one snapshot."""
         async with self._connection() as connection, connection.transaction(readonly=True):
+            await connection.execute(_PLANS_FOR_SCANS)
             cursor = await connection.cursor(sql)
             while page := await cursor.fetch(size):
                 yield page
@@ -176,7 +184,7 @@ async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIter
         max_size=connections,
         command_timeout=_LONGEST_QUERY_SECONDS,
         reset=_keep_session,
-        server_settings={"application_name": f"andes-{name}", "jit": "off"},
+        server_settings={"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS},
     )
     try:
         yield Database(name, pool)
