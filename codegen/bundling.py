@@ -44,7 +44,8 @@ def for_routing(openapi: Document) -> Document:
     """Without the replies, which Connexion would spend most of start-up validating and never use."""
     paths: Document = {}
     for path, method, operation in operations(openapi):
-        paths.setdefault(path, {})[method] = operation | {"responses": {"default": {"description": "See openapi.json"}}}
+        no_replies = {"responses": {"default": {"description": "See openapi.json"}}, "callbacks": {}}
+        paths.setdefault(path, {})[method] = operation | no_replies
     kept = {name: openapi[name] for name in ("openapi", "info", "components")}
     return _without_unused_components(kept | {"paths": paths})
 

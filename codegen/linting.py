@@ -29,11 +29,20 @@ def _lint_operations(openapi: Document) -> Iterator[str]:
         for holder in (operation.get("requestBody", {}), *operation["responses"].values()):
             if content := holder.get("content", {}).get("application/json"):
                 yield from _check(openapi, content["schema"], content.get("example"), name)
+    for name, (schema, example) in _webhook_examples(openapi):
+        yield from _check(openapi, schema, example, name)
     for name, schema in openapi["components"]["schemas"].items():
         if not schema.get("description"):
             yield f"the schema {name} has no description"
         if "example" in schema:
             yield from _check(openapi, schema, schema["example"], name)
+
+
+def _webhook_examples(openapi: Document) -> Iterator[tuple[str, tuple[Document, object]]]:
+    (callback,) = openapi["paths"]["/v1/webhooks/subscriptions"]["post"]["callbacks"]["event"].values()
+    content = callback["post"]["requestBody"]["content"]["application/json"]
+    for name in dict.fromkeys([*openapi["components"]["schemas"]["EventType"]["enum"], *content["examples"]]):
+        yield name, (content["schema"], content["examples"].get(name, {}).get("value"))
 
 
 def _lint_problems(openapi: Document) -> Iterator[str]:

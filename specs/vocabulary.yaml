@@ -72,3 +72,14 @@ components:
         type: {type: string, description: 'As sent, such as `SHIPPING`.'}
         amount: {$ref: '#/components/schemas/Amount'}
         tax: {$ref: '#/components/schemas/Amount'}
+    Shipment:
+      type: object
+      description: One parcel.
+      required: [shipmentId, lines, dispatchedAt]
+      properties:
+        shipmentId: {type: string}
+        lines: {type: array, items: {$ref: '#/components/schemas/LineQuantity'}}
+        carrier: {type: string}
+        trackingNumber: {type: string}
+        dispatchedAt: {type: string, format: date-time}
+        deliveredAt: {type: string, format: date-time}

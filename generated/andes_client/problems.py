@@ -69,6 +69,14 @@ class RequestInProgressError(ApiError):
     retryable = True
 
 
+class TooManySubscriptionsError(ApiError):
+    """409 TOO_MANY_SUBSCRIPTIONS: A partner may have 20. Delete one first."""
+
+
+class SubscriptionDisabledError(ApiError):
+    """409 SUBSCRIPTION_DISABLED: Its endpoint answered 410. Recover it to enable it again."""
+
+
 class PayloadTooLargeError(ApiError):
     """413 PAYLOAD_TOO_LARGE: The body is over this route's limit."""
 
@@ -117,6 +125,8 @@ ERRORS: dict[str, type[ApiError]] = {
     "INSUFFICIENT_STOCK": InsufficientStockError,
     "EXTERNAL_ORDER_CONFLICT": ExternalOrderConflictError,
     "REQUEST_IN_PROGRESS": RequestInProgressError,
+    "TOO_MANY_SUBSCRIPTIONS": TooManySubscriptionsError,
+    "SUBSCRIPTION_DISABLED": SubscriptionDisabledError,
     "PAYLOAD_TOO_LARGE": PayloadTooLargeError,
     "UNSUPPORTED_MEDIA_TYPE": UnsupportedMediaTypeError,
     "UNKNOWN_SKU": UnknownSkuError,
@@ -139,6 +149,8 @@ __all__ = [
     "InsufficientStockError",
     "ExternalOrderConflictError",
     "RequestInProgressError",
+    "TooManySubscriptionsError",
+    "SubscriptionDisabledError",
     "PayloadTooLargeError",
     "UnsupportedMediaTypeError",
     "UnknownSkuError",

@@ -48,3 +48,18 @@ class RefundStatus(StrEnum):
     SUCCEEDED = "SUCCEEDED"
     FAILED = "FAILED"
     DUE = "DUE"
+
+
+class DeliveryStatus(StrEnum):
+    PENDING = "PENDING"
+    SUCCEEDED = "SUCCEEDED"
+    FAILED = "FAILED"
+
+
+class AttemptOutcome(StrEnum):
+    DELIVERED = "DELIVERED"
+    REFUSED = "REFUSED"
+    TIMEOUT = "TIMEOUT"
+    CONNECTION_FAILED = "CONNECTION_FAILED"
+    TLS_FAILED = "TLS_FAILED"
+    ADDRESS_NOT_ALLOWED = "ADDRESS_NOT_ALLOWED"

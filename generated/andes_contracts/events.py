@@ -107,6 +107,15 @@ class NextAction(Model):
     ]
 
 
+class LineQuantity(Model):
+    """
+    Some units of one line of an order.
+    """
+
+    line_id: Annotated[Identifier, Field(alias="lineId")]
+    quantity: Annotated[StrictInt, Field(ge=1)]
+
+
 class Charge(Model):
     """
     Something that an order pays for besides its goods.
@@ -115,6 +124,19 @@ class Charge(Model):
     type: Annotated[StrictStr, Field(description="As sent, such as `SHIPPING`.")]
     amount: Amount
     tax: Amount
+
+
+class Shipment(Model):
+    """
+    One parcel.
+    """
+
+    shipment_id: Annotated[StrictStr, Field(alias="shipmentId")]
+    lines: list[LineQuantity]
+    carrier: StrictStr | None = None
+    tracking_number: Annotated[StrictStr | None, Field(alias="trackingNumber")] = None
+    dispatched_at: Annotated[AwareDatetime, Field(alias="dispatchedAt")]
+    delivered_at: Annotated[AwareDatetime | None, Field(alias="deliveredAt")] = None
 
 
 class OrderLine(Model):
@@ -391,3 +413,24 @@ class OmsRegistrationDelayed(Model):
 class OmsOrderRefused(Model):
     order_id: Annotated[OrderId, Field(alias="orderId")]
     refusal_code: Annotated[StrictStr, Field(alias="refusalCode")]
+
+
+class OrderDispatched(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]
+    shipment: Shipment
+
+
+class OrderDelivered(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    external_order_id: Annotated[Identifier, Field(alias="externalOrderId")]
+    channel: Identifier
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the order.", ge=1)
+    ]

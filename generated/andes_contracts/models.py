@@ -8,6 +8,18 @@ from andes_contracts.base import Model
 from pydantic import AwareDatetime, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 from typing_extensions import TypeAliasType
 
+IdempotencyKey = TypeAliasType(
+    "IdempotencyKey",
+    Annotated[
+        StrictStr,
+        Field(
+            description="A UUID, bare or in double quotes.",
+            pattern='^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")$',
+        ),
+    ],
+)
+
+
 Identifier = TypeAliasType(
     "Identifier",
     Annotated[
@@ -125,6 +137,19 @@ class Charge(Model):
     type: Annotated[StrictStr, Field(description="As sent, such as `SHIPPING`.")]
     amount: Amount
     tax: Amount
+
+
+class Shipment(Model):
+    """
+    One parcel.
+    """
+
+    shipment_id: Annotated[StrictStr, Field(alias="shipmentId")]
+    lines: list[LineQuantity]
+    carrier: StrictStr | None = None
+    tracking_number: Annotated[StrictStr | None, Field(alias="trackingNumber")] = None
+    dispatched_at: Annotated[AwareDatetime, Field(alias="dispatchedAt")]
+    delivered_at: Annotated[AwareDatetime | None, Field(alias="deliveredAt")] = None
 
 
 class Health(Model):
@@ -326,19 +351,6 @@ OmsSync = TypeAliasType(
 )
 
 
-class Shipment(Model):
-    """
-    One parcel.
-    """
-
-    shipment_id: Annotated[StrictStr, Field(alias="shipmentId")]
-    lines: list[LineQuantity]
-    carrier: StrictStr | None = None
-    tracking_number: Annotated[StrictStr | None, Field(alias="trackingNumber")] = None
-    dispatched_at: Annotated[AwareDatetime, Field(alias="dispatchedAt")]
-    delivered_at: Annotated[AwareDatetime | None, Field(alias="deliveredAt")] = None
-
-
 RefundStatus = TypeAliasType(
     "RefundStatus",
     Annotated[
@@ -359,6 +371,30 @@ class GatewayCallback(Model):
         extra="allow",
     )
     type: StrictStr
+
+
+class Product(Model):
+    """
+    Something that you can list.
+    """
+
+    sku: StrictStr
+    name: StrictStr | None = None
+    gtin: StrictStr | None = None
+
+
+class PriceChange(Model):
+    """
+    A SKU as it is now. If it is `withdrawn`, it has no other fields, and you must stop selling it.
+    """
+
+    sku: StrictStr
+    withdrawn: StrictBool
+    name: StrictStr | None = None
+    gtin: StrictStr | None = None
+    unit_price: Annotated[Amount | None, Field(alias="unitPrice")] = None
+    currency: Currency | None = None
+    price_version: Annotated[StrictStr | None, Field(alias="priceVersion")] = None
 
 
 class Price(Model):
@@ -513,6 +549,121 @@ class Outage(Model):
     down: StrictBool
 
 
+EventType = TypeAliasType(
+    "EventType",
+    Annotated[
+        Literal[
+            "order.confirmed",
+            "order.cancelled",
+            "order.dispatched",
+            "order.delivered",
+            "payment.approved",
+            "payment.rejected",
+            "payment.action_required",
+            "payment.refunded",
+            "payment.refund_due",
+        ],
+        Field(description="An event that can be subscribed to."),
+    ],
+)
+
+
+class Subscription(Model):
+    """
+    An endpoint of yours, and the events that it gets.
+    """
+
+    subscription_id: Annotated[StrictStr, Field(alias="subscriptionId")]
+    url: StrictStr
+    event_types: Annotated[list[StrictStr], Field(alias="eventTypes")]
+    status: Annotated[StrictStr, Field(description="`DISABLED` after a 410.")]
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+
+
+class SubscriptionWithSecret(Subscription):
+    """
+    A subscription with the secret that signs its events.
+    """
+
+    secret: Annotated[
+        StrictStr,
+        Field(
+            description="`whsec_` and base64, as Standard Webhooks libraries take it."
+        ),
+    ]
+
+
+class SubscriptionList(Model):
+    """
+    Your subscriptions.
+    """
+
+    items: list[Subscription]
+
+
+class RecoveryRequest(Model):
+    """
+    From when to recover.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    since: AwareDatetime
+
+
+class Recovery(Model):
+    """
+    How many deliveries were queued.
+    """
+
+    queued: StrictInt
+
+
+DeliveryStatus = TypeAliasType(
+    "DeliveryStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`FAILED` once its retries are spent, or its subscription is disabled. New values may appear."
+        ),
+    ],
+)
+
+
+AttemptOutcome = TypeAliasType(
+    "AttemptOutcome",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`REFUSED`: a status other than 2xx. `ADDRESS_NOT_ALLOWED`: the URL led to an address that is not public. New values may appear."
+        ),
+    ],
+)
+
+
+class OrderEventData(Model):
+    """
+    The order as it was just after the event, and what the event's type adds.
+    """
+
+    order_id: Annotated[StrictStr, Field(alias="orderId")]
+    external_order_id: Annotated[StrictStr, Field(alias="externalOrderId")]
+    channel: StrictStr
+    status: OrderStatus
+    sequence: Annotated[
+        StrictInt,
+        Field(description="Grows with each event of the order, by 1 or more."),
+    ]
+    total: Money | None = None
+    reason: CancellationReason | None = None
+    decline_code: Annotated[StrictStr | None, Field(alias="declineCode")] = None
+    next_action: Annotated[NextAction | None, Field(alias="nextAction")] = None
+    refund_id: Annotated[StrictStr | None, Field(alias="refundId")] = None
+    refund: Money | None = None
+    shipment: Shipment | None = None
+
+
 class Stock(Model):
     """
     What one channel can order of one SKU at one store.
@@ -620,6 +771,33 @@ class Refund(Model):
     created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
 
 
+class ProductPage(Model):
+    """
+    A page of products.
+    """
+
+    items: list[Product]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class PriceChangePage(Model):
+    """
+    A stretch of the price feed.
+    """
+
+    items: list[PriceChange]
+    next_cursor: Annotated[
+        StrictStr,
+        Field(
+            alias="nextCursor", description="Store it once you have applied the items."
+        ),
+    ]
+    has_more: Annotated[StrictBool, Field(alias="hasMore")]
+
+
 class PriceList(Model):
     """
     The answer for each SKU asked.
@@ -640,7 +818,9 @@ class Problem(Model):
     An error, as RFC 9457 describes it.
     """
 
-    type: Annotated[StrictStr, Field(description="Names the kind of problem.")]
+    type: Annotated[
+        StrictStr, Field(description="The path of a page that explains it.")
+    ]
     title: StrictStr
     status: StrictInt
     detail: StrictStr
@@ -706,6 +886,76 @@ class OmsOrder(Model):
     lines: list[OmsOrderLine]
     customer: Customer
     address: Address | None = None
+
+
+class SubscriptionRequest(Model):
+    """
+    Where to send which events.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    url: Annotated[
+        StrictStr,
+        Field(
+            description="With no user name or password.",
+            max_length=2000,
+            pattern="^https?://[!-~]+$",
+        ),
+    ]
+    event_types: Annotated[
+        list[EventType], Field(alias="eventTypes", max_length=50, min_length=1)
+    ]
+
+
+class DeliveryAttempt(Model):
+    """
+    One request to your endpoint. The body of your reply is not kept.
+    """
+
+    at: AwareDatetime
+    outcome: AttemptOutcome
+    status_code: Annotated[StrictInt | None, Field(alias="statusCode")] = None
+    duration_ms: Annotated[StrictInt, Field(alias="durationMs")]
+
+
+class WebhookEvent(Model):
+    """
+    A CloudEvent. Only `webhook.test` has no `data`. Answer 2xx to a type that you do not know.
+    """
+
+    specversion: StrictStr
+    id: StrictStr
+    source: StrictStr
+    type: Annotated[
+        StrictStr,
+        Field(description="An `EventType`, or `webhook.test`. New values may appear."),
+    ]
+    subject: Annotated[StrictStr, Field(description="The order's id.")]
+    time: AwareDatetime
+    datacontenttype: StrictStr
+    correlationid: Annotated[
+        StrictStr, Field(description="That of the request which placed the order.")
+    ]
+    traceparent: StrictStr | None = None
+    partnerid: StrictStr | None = None
+    data: OrderEventData | None = None
+
+
+class StockChangePage(Model):
+    """
+    A stretch of the stock feed.
+    """
+
+    items: list[Stock]
+    next_cursor: Annotated[
+        StrictStr,
+        Field(
+            alias="nextCursor", description="Store it once you have applied the items."
+        ),
+    ]
+    has_more: Annotated[StrictBool, Field(alias="hasMore")]
 
 
 class StockList(Model):
@@ -776,3 +1026,38 @@ class OmsOrderList(Model):
     """
 
     items: list[OmsOrder]
+
+
+class Delivery(Model):
+    """
+    One event on its way to one subscription. `event` is given only when one delivery is read.
+    """
+
+    delivery_id: Annotated[StrictStr, Field(alias="deliveryId")]
+    subscription_id: Annotated[StrictStr, Field(alias="subscriptionId")]
+    event_id: Annotated[
+        StrictStr, Field(alias="eventId", description="Its `webhook-id`.")
+    ]
+    event_type: Annotated[StrictStr, Field(alias="eventType")]
+    order_id: Annotated[StrictStr | None, Field(alias="orderId")] = None
+    status: DeliveryStatus
+    next_attempt_at: Annotated[AwareDatetime | None, Field(alias="nextAttemptAt")] = (
+        None
+    )
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+    attempts: Annotated[
+        list[DeliveryAttempt], Field(description="The last 30, oldest first.")
+    ]
+    event: WebhookEvent | None = None
+
+
+class DeliveryPage(Model):
+    """
+    A page of deliveries.
+    """
+
+    items: list[Delivery]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None

@@ -14,6 +14,8 @@ class Code(StrEnum):
     INSUFFICIENT_STOCK = "INSUFFICIENT_STOCK"
     EXTERNAL_ORDER_CONFLICT = "EXTERNAL_ORDER_CONFLICT"
     REQUEST_IN_PROGRESS = "REQUEST_IN_PROGRESS"
+    TOO_MANY_SUBSCRIPTIONS = "TOO_MANY_SUBSCRIPTIONS"
+    SUBSCRIPTION_DISABLED = "SUBSCRIPTION_DISABLED"
     PAYLOAD_TOO_LARGE = "PAYLOAD_TOO_LARGE"
     UNSUPPORTED_MEDIA_TYPE = "UNSUPPORTED_MEDIA_TYPE"
     UNKNOWN_SKU = "UNKNOWN_SKU"
@@ -48,6 +50,7 @@ class FieldCode(StrEnum):
     MORE_THAN_THE_PRICE = "MORE_THAN_THE_PRICE"
     NOT_FOR_THIS_MODE = "NOT_FOR_THIS_MODE"
     NOT_ALLOWED = "NOT_ALLOWED"
+    URL_NOT_ALLOWED = "URL_NOT_ALLOWED"
     BAD_SIGNATURE = "BAD_SIGNATURE"
     UNKNOWN_SKU = "UNKNOWN_SKU"
     PRICE_MISMATCH = "PRICE_MISMATCH"
@@ -65,6 +68,8 @@ STATUS: dict[Code, int] = {
     Code.INSUFFICIENT_STOCK: 409,
     Code.EXTERNAL_ORDER_CONFLICT: 409,
     Code.REQUEST_IN_PROGRESS: 409,
+    Code.TOO_MANY_SUBSCRIPTIONS: 409,
+    Code.SUBSCRIPTION_DISABLED: 409,
     Code.PAYLOAD_TOO_LARGE: 413,
     Code.UNSUPPORTED_MEDIA_TYPE: 415,
     Code.UNKNOWN_SKU: 422,
@@ -86,6 +91,8 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.INSUFFICIENT_STOCK: ('Not enough stock', 'Nothing was reserved. `errors` gives what is available for each short line.'),
         Code.EXTERNAL_ORDER_CONFLICT: ('That order id is taken', 'This externalOrderId belongs to an order with another channel, store, goods or total.'),
         Code.REQUEST_IN_PROGRESS: ('The request is still running', 'An earlier request for this has not finished. Retry with the same key.'),
+        Code.TOO_MANY_SUBSCRIPTIONS: ('Too many subscriptions', 'A partner may have 20. Delete one first.'),
+        Code.SUBSCRIPTION_DISABLED: ('The subscription is disabled', 'Its endpoint answered 410. Recover it to enable it again.'),
         Code.PAYLOAD_TOO_LARGE: ('The body is too large', "The body is over this route's limit."),
         Code.UNSUPPORTED_MEDIA_TYPE: ('The body is not JSON', 'Send the body with Content-Type: application/json.'),
         Code.UNKNOWN_SKU: ('Unknown SKU', 'A SKU does not exist or is not sold in this channel. `errors` names each line.'),
@@ -105,6 +112,8 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.INSUFFICIENT_STOCK: ('Existencias insuficientes', 'No se reservó nada. `errors` indica lo disponible para cada línea afectada.'),
         Code.EXTERNAL_ORDER_CONFLICT: ('Ese pedido ya existe', 'Este externalOrderId es de un pedido con otro canal, tienda, artículos o total.'),
         Code.REQUEST_IN_PROGRESS: ('La solicitud sigue en curso', 'Una solicitud anterior no ha terminado. Reintente con la misma clave.'),
+        Code.TOO_MANY_SUBSCRIPTIONS: ('Demasiadas suscripciones', 'Un socio puede tener 20. Elimine una primero.'),
+        Code.SUBSCRIPTION_DISABLED: ('La suscripción está desactivada', 'Su destino respondió 410. Recupérela para activarla de nuevo.'),
         Code.PAYLOAD_TOO_LARGE: ('El cuerpo es demasiado grande', 'El cuerpo supera el límite de esta ruta.'),
         Code.UNSUPPORTED_MEDIA_TYPE: ('El cuerpo no es JSON', 'Envíe el cuerpo con Content-Type: application/json.'),
         Code.UNKNOWN_SKU: ('SKU desconocido', 'Un SKU no existe o no se vende en este canal. `errors` indica cada línea.'),
@@ -141,6 +150,7 @@ FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
         FieldCode.MORE_THAN_THE_PRICE: 'This is more than the amount that it is part of.',
         FieldCode.NOT_FOR_THIS_MODE: 'This payment mode does not take it.',
         FieldCode.NOT_ALLOWED: 'This is not one of yours.',
+        FieldCode.URL_NOT_ALLOWED: 'This must be an HTTPS URL of a public host, with no user name or password.',
         FieldCode.BAD_SIGNATURE: 'The signature is wrong or too old.',
         FieldCode.UNKNOWN_SKU: 'This SKU is not sold in this channel.',
         FieldCode.PRICE_MISMATCH: 'The current price is {unitPrice} {currency}, version {priceVersion}.',
@@ -171,6 +181,7 @@ FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
         FieldCode.MORE_THAN_THE_PRICE: 'Supera el importe del que forma parte.',
         FieldCode.NOT_FOR_THIS_MODE: 'Este modo de pago no lo admite.',
         FieldCode.NOT_ALLOWED: 'No es uno de los suyos.',
+        FieldCode.URL_NOT_ALLOWED: 'Debe ser una URL HTTPS de un servidor público, sin usuario ni contraseña.',
         FieldCode.BAD_SIGNATURE: 'La firma es incorrecta o demasiado antigua.',
         FieldCode.UNKNOWN_SKU: 'Este SKU no se vende en este canal.',
         FieldCode.PRICE_MISMATCH: 'El precio vigente es {unitPrice} {currency}, versión {priceVersion}.',

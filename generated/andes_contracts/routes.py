@@ -35,17 +35,35 @@ ROUTES: dict[str, Route] = {
     "getLiveness": Route("health", "get_liveness", {}, None),
     "getReadiness": Route("health", "get_readiness", {}, None),
     "getStock": Route("inventory", "get_stock", {"sku": "sku", "storeId": "store_id", "channel": "channel"}, None),
+    "listStockChanges": Route("inventory", "list_stock_changes", {"storeId": "store_id", "channel": "channel", "limit": "limit", "cursor": "cursor"}, None),
     "listOrders": Route("orders", "list_orders", {"externalOrderId": "external_order_id", "status": "status", "updatedSince": "updated_since", "limit": "limit", "cursor": "cursor"}, None),
     "createOrder": Route("orders", "create_order", {"Idempotency-Key": "idempotency_key"}, models.OrderRequest),
     "getOrder": Route("orders", "get_order", {"orderId": "order_id"}, None),
     "receiveGatewayCallback": Route("payments", "receive_gateway_callback", {"Stripe-Signature": "stripe_signature"}, models.GatewayCallback),
     "getPrices": Route("pricing", "get_prices", {"sku": "sku", "channel": "channel", "customerId": "customer_id"}, None),
+    "listPriceChanges": Route("pricing", "list_price_changes", {"channel": "channel", "limit": "limit", "cursor": "cursor"}, None),
+    "listProducts": Route("pricing", "list_products", {"channel": "channel", "limit": "limit", "cursor": "cursor"}, None),
+    "getApiReference": Route("reference", "get_api_reference", {}, None),
+    "getEventCatalogue": Route("reference", "get_event_catalogue", {}, None),
+    "getReferenceAsset": Route("reference", "get_reference_asset", {"name": "name"}, None),
+    "getProblemPage": Route("reference", "get_problem_page", {"name": "name"}, None),
+    "getSpec": Route("reference", "get_spec", {"name": "name"}, None),
     "setPrices": Route("sandbox", "set_prices", {}, models.PriceSettings),
     "setStock": Route("sandbox", "set_stock", {}, models.StockSettings),
     "listCharges": Route("sandbox", "list_charges", {"orderId": "order_id"}, None),
     "authenticateCustomer": Route("sandbox", "authenticate_customer", {}, models.Authentication),
     "listOmsOrders": Route("sandbox", "list_oms_orders", {"orderId": "order_id"}, None),
     "setOutage": Route("sandbox", "set_outage", {"system": "system"}, models.Outage),
+    "listSubscriptions": Route("webhooks", "list_subscriptions", {}, None),
+    "createSubscription": Route("webhooks", "create_subscription", {"Idempotency-Key": "idempotency_key"}, models.SubscriptionRequest),
+    "getSubscription": Route("webhooks", "get_subscription", {"subscriptionId": "subscription_id"}, None),
+    "deleteSubscription": Route("webhooks", "delete_subscription", {"subscriptionId": "subscription_id"}, None),
+    "rotateSecret": Route("webhooks", "rotate_secret", {"subscriptionId": "subscription_id", "Idempotency-Key": "idempotency_key"}, None),
+    "sendTestEvent": Route("webhooks", "send_test_event", {"subscriptionId": "subscription_id"}, None),
+    "recoverDeliveries": Route("webhooks", "recover_deliveries", {"subscriptionId": "subscription_id"}, models.RecoveryRequest),
+    "listDeliveries": Route("webhooks", "list_deliveries", {"subscriptionId": "subscription_id", "orderId": "order_id", "status": "status", "limit": "limit", "cursor": "cursor"}, None),
+    "getDelivery": Route("webhooks", "get_delivery", {"deliveryId": "delivery_id"}, None),
+    "resendDelivery": Route("webhooks", "resend_delivery", {"deliveryId": "delivery_id"}, None),
 }
 
 
@@ -85,6 +103,17 @@ class InventoryApi(Protocol[Call]):
         channel: str | None,
     ) -> Reply[models.StockList]:
         """GET /v1/stock: Read stock"""
+
+    async def list_stock_changes(
+        self,
+        call: Call,
+        *,
+        store_id: str | None,
+        channel: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.StockChangePage]:
+        """GET /v1/stock/changes: Follow stock"""
 
 
 def bind_inventory(api: InventoryApi[Call]) -> Handlers:
@@ -152,9 +181,71 @@ class PricingApi(Protocol[Call]):
     ) -> Reply[models.PriceList]:
         """GET /v1/prices: Read prices"""
 
+    async def list_price_changes(
+        self,
+        call: Call,
+        *,
+        channel: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.PriceChangePage]:
+        """GET /v1/prices/changes: Follow prices"""
+
+    async def list_products(
+        self,
+        call: Call,
+        *,
+        channel: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.ProductPage]:
+        """GET /v1/products: List products"""
+
 
 def bind_pricing(api: PricingApi[Call]) -> Handlers:
     return _handlers("pricing", api)
+
+
+class ReferenceApi(Protocol[Call]):
+    async def get_api_reference(
+        self,
+        call: Call,
+    ) -> Reply[bytes]:
+        """GET /docs: The API reference"""
+
+    async def get_event_catalogue(
+        self,
+        call: Call,
+    ) -> Reply[bytes]:
+        """GET /docs/events: The event catalogue"""
+
+    async def get_reference_asset(
+        self,
+        call: Call,
+        *,
+        name: str,
+    ) -> Reply[bytes]:
+        """GET /docs/assets/{name}: What the pages load"""
+
+    async def get_problem_page(
+        self,
+        call: Call,
+        *,
+        name: str,
+    ) -> Reply[bytes]:
+        """GET /problems/{name}: What an error means"""
+
+    async def get_spec(
+        self,
+        call: Call,
+        *,
+        name: str,
+    ) -> Reply[bytes]:
+        """GET /specs/{name}: A bundled spec"""
+
+
+def bind_reference(api: ReferenceApi[Call]) -> Handlers:
+    return _handlers("reference", api)
 
 
 class SandboxApi(Protocol[Call]):
@@ -210,3 +301,94 @@ class SandboxApi(Protocol[Call]):
 
 def bind_sandbox(api: SandboxApi[Call]) -> Handlers:
     return _handlers("sandbox", api)
+
+
+class WebhooksApi(Protocol[Call]):
+    async def list_subscriptions(
+        self,
+        call: Call,
+    ) -> Reply[models.SubscriptionList]:
+        """GET /v1/webhooks/subscriptions: List subscriptions"""
+
+    async def create_subscription(
+        self,
+        call: Call,
+        *,
+        idempotency_key: str | None,
+        body: models.SubscriptionRequest,
+    ) -> Reply[models.SubscriptionWithSecret]:
+        """POST /v1/webhooks/subscriptions: Subscribe to events"""
+
+    async def get_subscription(
+        self,
+        call: Call,
+        *,
+        subscription_id: str,
+    ) -> Reply[models.Subscription]:
+        """GET /v1/webhooks/subscriptions/{subscriptionId}: Read a subscription"""
+
+    async def delete_subscription(
+        self,
+        call: Call,
+        *,
+        subscription_id: str,
+    ) -> Reply[None]:
+        """DELETE /v1/webhooks/subscriptions/{subscriptionId}: End a subscription"""
+
+    async def rotate_secret(
+        self,
+        call: Call,
+        *,
+        subscription_id: str,
+        idempotency_key: str | None,
+    ) -> Reply[models.SubscriptionWithSecret]:
+        """POST /v1/webhooks/subscriptions/{subscriptionId}/rotate-secret: Rotate the secret"""
+
+    async def send_test_event(
+        self,
+        call: Call,
+        *,
+        subscription_id: str,
+    ) -> Reply[models.Delivery]:
+        """POST /v1/webhooks/subscriptions/{subscriptionId}/test: Send a test event"""
+
+    async def recover_deliveries(
+        self,
+        call: Call,
+        *,
+        subscription_id: str,
+        body: models.RecoveryRequest,
+    ) -> Reply[models.Recovery]:
+        """POST /v1/webhooks/subscriptions/{subscriptionId}/recover: Recover after an outage"""
+
+    async def list_deliveries(
+        self,
+        call: Call,
+        *,
+        subscription_id: str | None,
+        order_id: str | None,
+        status: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.DeliveryPage]:
+        """GET /v1/webhooks/deliveries: List deliveries"""
+
+    async def get_delivery(
+        self,
+        call: Call,
+        *,
+        delivery_id: str,
+    ) -> Reply[models.Delivery]:
+        """GET /v1/webhooks/deliveries/{deliveryId}: Read a delivery"""
+
+    async def resend_delivery(
+        self,
+        call: Call,
+        *,
+        delivery_id: str,
+    ) -> Reply[models.Delivery]:
+        """POST /v1/webhooks/deliveries/{deliveryId}/resend: Resend a delivery"""
+
+
+def bind_webhooks(api: WebhooksApi[Call]) -> Handlers:
+    return _handlers("webhooks", api)

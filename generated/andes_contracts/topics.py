@@ -81,6 +81,8 @@ OrderEventsData: TypeAlias = (
     | events.OrderCancelled
     | events.OrderRefunded
     | events.OrderRefundDue
+    | events.OrderDispatched
+    | events.OrderDelivered
 )
 ORDER_EVENTS: Topic[OrderEventsData] = Topic(
     "andes.orders.events.v1",
@@ -94,6 +96,8 @@ ORDER_EVENTS: Topic[OrderEventsData] = Topic(
         "andes.order-cancelled.v1": events.OrderCancelled,
         "andes.order-refunded.v1": events.OrderRefunded,
         "andes.order-refund-due.v1": events.OrderRefundDue,
+        "andes.order-dispatched.v1": events.OrderDispatched,
+        "andes.order-delivered.v1": events.OrderDelivered,
     },
 )
 

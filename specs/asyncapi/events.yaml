@@ -50,6 +50,8 @@ channels:
       OrderCancelledEvent: {$ref: '#/components/messages/OrderCancelledEvent'}
       OrderRefundedEvent: {$ref: '#/components/messages/OrderRefundedEvent'}
       OrderRefundDueEvent: {$ref: '#/components/messages/OrderRefundDueEvent'}
+      OrderDispatchedEvent: {$ref: '#/components/messages/OrderDispatchedEvent'}
+      OrderDeliveredEvent: {$ref: '#/components/messages/OrderDeliveredEvent'}
   paymentCommands:
     address: andes.payments.commands.v1
     description: What orders asks of payments. A command is sent again until it is answered, and a repeat is answered again.
@@ -103,7 +105,7 @@ operations:
     channel: {$ref: '#/channels/reservations'}
   readOrderEvents:
     action: receive
-    summary: 'Written by: orders. Read by: none in the layer.'
+    summary: 'Written by: orders. Read by: webhooks.'
     channel: {$ref: '#/channels/orderEvents'}
   readPaymentCommands:
     action: receive
@@ -614,6 +616,41 @@ components:
             source: /andes/oms
             type: andes.oms-order-refused.v1
             data: {orderId: ord_01JC8ZB7Q2X9, refusalCode: UNKNOWN_WAREHOUSE}
+    OrderDispatchedEvent:
+      summary: A parcel has left.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-dispatched.v1}
+              data: {$ref: '#/components/schemas/OrderDispatched'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-dispatched.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: DISPATCHED, sequence: 4, shipment: {shipmentId: '90017',
+                   lines: [{lineId: '1', quantity: 2}], dispatchedAt: '2026-11-10T18:04:11Z'}}
+    OrderDeliveredEvent:
+      summary: All that was not cancelled has arrived.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-delivered.v1}
+              data: {$ref: '#/components/schemas/OrderDelivered'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-delivered.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
+                   status: DELIVERED, sequence: 5}
 
   schemas:
     Envelope:
@@ -860,3 +897,14 @@ components:
       properties:
         orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
         refusalCode: {type: string}
+    OrderDispatched:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence, shipment]
+      properties:
+        <<: *order
+        shipment: {$ref: '../vocabulary.yaml#/components/schemas/Shipment'}
+    OrderDelivered:
+      type: object
+      required: [orderId, externalOrderId, channel, status, sequence]
+      properties:
+        <<: *order

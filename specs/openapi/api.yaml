@@ -4,7 +4,7 @@ info:
   title: Andes
   version: 1.0.0
   description: |
-    One API for a retailer's prices, stock and orders.
+    One API for a retailer's prices, stock, orders and webhooks.
 
     **Tokens.** Post `grant_type=client_credentials` with your client id and secret to the token URL, and send
     the result as `Authorization: Bearer …`. The token carries your channels, stores, payment modes and scopes.
@@ -61,6 +61,28 @@ components:
       in: query
       description: One of your channels. Needed only if you have several.
       schema: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+    Limit:
+      name: limit
+      in: query
+      description: The size of a page.
+      schema: {type: integer, minimum: 1, maximum: 200, default: 50}
+    CatalogueLimit:
+      name: limit
+      in: query
+      description: The size of a page.
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}
+    Cursor:
+      name: cursor
+      in: query
+      description: The `nextCursor` of the page before.
+      schema: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+    FeedCursor:
+      name: cursor
+      in: query
+      description: >-
+        The last `nextCursor` that you stored. Without one, the feed starts with everything. It also starts again
+        by itself if the cursor is another feed's, or your stores or your channel's policy have changed.
+      schema: {type: string, pattern: '^[0-9a-f]{8}-[0-9]{1,18}$'}
   headers:
     CorrelationId:
       description: The id that you sent, or the one made for this request.
@@ -78,3 +100,8 @@ components:
     IdempotentReplayed:
       description: '`true` when this is the stored reply to an earlier request with the same key.'
       schema: {type: string}
+  schemas:
+    IdempotencyKey:
+      type: string
+      description: A UUID, bare or in double quotes.
+      pattern: '^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")$'

@@ -31,8 +31,47 @@ paths:
                   - {sku: SKU-1001, storeId: BOG-01, channel: mkp-andino, available: 42, status: IN_STOCK,
                      asOf: '2026-11-10T18:04:11Z', stale: false}
                 notFound: [SKU-2002]
+  /v1/stock/changes:
+    get:
+      operationId: listStockChanges
+      tags: [inventory]
+      summary: Follow stock
+      description: >-
+        Every level in your stores at first, then each that has changed, as it is now. Apply the items in order,
+        store `nextCursor`, and ask again: at once while `hasMore`, otherwise in a few seconds. No change is ever
+        skipped, and an item may repeat what you have. Stock that is withdrawn comes with `available: 0`.
+      security: [oauth: ['stock:read']]
+      x-problems: [CHANNEL_NOT_ALLOWED]
+      parameters:
+        - name: storeId
+          in: query
+          description: Only this store. Without it, all of yours.
+          schema: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        - $ref: 'api.yaml#/components/parameters/Channel'
+        - $ref: 'api.yaml#/components/parameters/CatalogueLimit'
+        - $ref: 'api.yaml#/components/parameters/FeedCursor'
+      responses:
+        '200':
+          description: The next changes.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/StockChangePage'}
+              example:
+                items:
+                  - {sku: SKU-1001, storeId: BOG-01, channel: mkp-andino, available: 42, status: IN_STOCK,
+                     asOf: '2026-11-10T18:04:11Z', stale: false}
+                nextCursor: 0b77d2a4-2210
+                hasMore: false
 components:
   schemas:
+    StockChangePage:
+      type: object
+      description: A stretch of the stock feed.
+      required: [items, nextCursor, hasMore]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Stock'}}
+        nextCursor: {type: string, description: Store it once you have applied the items.}
+        hasMore: {type: boolean}
     StockList:
       type: object
       description: The answer for each SKU asked.

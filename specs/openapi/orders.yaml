@@ -33,9 +33,7 @@ paths:
           in: header
           required: true
           description: A UUID, bare or in double quotes. Make one for each order and keep it across retries.
-          schema:
-            type: string
-            pattern: '^([0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")$'
+          schema: {$ref: 'api.yaml#/components/schemas/IdempotencyKey'}
           example: 7c9e6679-7425-40de-944b-e07fc1f90ae7
       requestBody:
         required: true
@@ -96,14 +94,8 @@ paths:
           in: query
           description: Only orders changed at or after this time. When polling, overlap by a minute.
           schema: {type: string, format: date-time}
-        - name: limit
-          in: query
-          description: The size of a page.
-          schema: {type: integer, minimum: 1, maximum: 200, default: 50}
-        - name: cursor
-          in: query
-          description: The `nextCursor` of the page before.
-          schema: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        - $ref: 'api.yaml#/components/parameters/Limit'
+        - $ref: 'api.yaml#/components/parameters/Cursor'
       responses:
         '200':
           description: One page.
@@ -300,7 +292,7 @@ components:
             payment: {$ref: '#/components/schemas/Payment'}
             omsSync: {$ref: '#/components/schemas/OmsSync'}
             omsOrderId: {type: string, description: The order's id in the retailer's OMS.}
-            shipments: {type: array, items: {$ref: '#/components/schemas/Shipment'}}
+            shipments: {type: array, items: {$ref: '../vocabulary.yaml#/components/schemas/Shipment'}}
             refunds: {type: array, items: {$ref: '#/components/schemas/Refund'}}
     Fulfillment:
       type: object
@@ -345,17 +337,6 @@ components:
       type: string
       description: Whether the retailer's OMS has the order. It does not affect `status`. New values may appear.
       x-extensible-enum: [PENDING, SYNCED, RETRYING]
-    Shipment:
-      type: object
-      description: One parcel.
-      required: [shipmentId, lines, dispatchedAt]
-      properties:
-        shipmentId: {type: string}
-        lines: {type: array, items: {$ref: '../vocabulary.yaml#/components/schemas/LineQuantity'}}
-        carrier: {type: string}
-        trackingNumber: {type: string}
-        dispatchedAt: {type: string, format: date-time}
-        deliveredAt: {type: string, format: date-time}
     Refund:
       type: object
       description: Money going back. Refunds, pending ones included, never add up to more than was paid.

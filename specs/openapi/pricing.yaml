@@ -31,8 +31,90 @@ paths:
                   - {sku: SKU-1001, channel: mkp-andino, unitPrice: '159900.00', currency: COP,
                      priceVersion: pv_01JC8Z4T6M, asOf: '2026-11-10T18:04:11Z', stale: false}
                 notFound: [SKU-2002]
+  /v1/prices/changes:
+    get:
+      operationId: listPriceChanges
+      tags: [pricing]
+      summary: Follow prices
+      description: >-
+        Every price of your channel at first, then each that has changed, as it is now. Apply the items in order,
+        store `nextCursor`, and ask again: at once while `hasMore`, otherwise in a few seconds. No change is ever
+        skipped, and an item may repeat what you have. Prices for customer segments are not included.
+      security: [oauth: ['prices:read']]
+      x-problems: [CHANNEL_NOT_ALLOWED]
+      parameters:
+        - $ref: 'api.yaml#/components/parameters/Channel'
+        - $ref: 'api.yaml#/components/parameters/CatalogueLimit'
+        - $ref: 'api.yaml#/components/parameters/FeedCursor'
+      responses:
+        '200':
+          description: The next changes.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PriceChangePage'}
+              example:
+                items:
+                  - {sku: SKU-1001, withdrawn: false, name: Moka pot, unitPrice: '159900.00', currency: COP,
+                     priceVersion: pv_01JC8Z4T6M}
+                  - {sku: SKU-0950, withdrawn: true}
+                nextCursor: 5f3a9c1e-1042
+                hasMore: false
+  /v1/products:
+    get:
+      operationId: listProducts
+      tags: [pricing]
+      summary: List products
+      description: The active products that are sold in your channel, in SKU order.
+      security: [oauth: ['prices:read']]
+      x-problems: [CHANNEL_NOT_ALLOWED]
+      parameters:
+        - $ref: 'api.yaml#/components/parameters/Channel'
+        - $ref: 'api.yaml#/components/parameters/CatalogueLimit'
+        - $ref: 'api.yaml#/components/parameters/Cursor'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ProductPage'}
+              example: {items: [{sku: SKU-1001, name: Moka pot, gtin: '07701234500015'}], nextCursor: SKU-1001}
 components:
   schemas:
+    ProductPage:
+      type: object
+      description: A page of products.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Product'}}
+        nextCursor: {type: string, description: Absent on the last page.}
+    Product:
+      type: object
+      description: Something that you can list.
+      required: [sku]
+      properties:
+        sku: {type: string}
+        name: {type: string}
+        gtin: {type: string}
+    PriceChangePage:
+      type: object
+      description: A stretch of the price feed.
+      required: [items, nextCursor, hasMore]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/PriceChange'}}
+        nextCursor: {type: string, description: Store it once you have applied the items.}
+        hasMore: {type: boolean}
+    PriceChange:
+      type: object
+      description: A SKU as it is now. If it is `withdrawn`, it has no other fields, and you must stop selling it.
+      required: [sku, withdrawn]
+      properties:
+        sku: {type: string}
+        withdrawn: {type: boolean}
+        name: {type: string}
+        gtin: {type: string}
+        unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        priceVersion: {type: string}
     PriceList:
       type: object
       description: The answer for each SKU asked.

@@ -37,6 +37,14 @@ x-problems:
     retry: true
     en: [The request is still running, An earlier request for this has not finished. Retry with the same key.]
     es: [La solicitud sigue en curso, Una solicitud anterior no ha terminado. Reintente con la misma clave.]
+  TOO_MANY_SUBSCRIPTIONS:
+    status: 409
+    en: [Too many subscriptions, A partner may have 20. Delete one first.]
+    es: [Demasiadas suscripciones, Un socio puede tener 20. Elimine una primero.]
+  SUBSCRIPTION_DISABLED:
+    status: 409
+    en: [The subscription is disabled, Its endpoint answered 410. Recover it to enable it again.]
+    es: [La suscripción está desactivada, Su destino respondió 410. Recupérela para activarla de nuevo.]
   PAYLOAD_TOO_LARGE:
     status: 413
     en: [The body is too large, The body is over this route's limit.]
@@ -101,6 +109,9 @@ x-field-problems:
   MORE_THAN_THE_PRICE: {en: This is more than the amount that it is part of., es: Supera el importe del que forma parte.}
   NOT_FOR_THIS_MODE: {en: This payment mode does not take it., es: Este modo de pago no lo admite.}
   NOT_ALLOWED: {en: This is not one of yours., es: No es uno de los suyos.}
+  URL_NOT_ALLOWED:
+    en: This must be an HTTPS URL of a public host, with no user name or password.
+    es: Debe ser una URL HTTPS de un servidor público, sin usuario ni contraseña.
   BAD_SIGNATURE: {en: The signature is wrong or too old., es: La firma es incorrecta o demasiado antigua.}
   UNKNOWN_SKU: {en: This SKU is not sold in this channel., es: Este SKU no se vende en este canal.}
   PRICE_MISMATCH:
@@ -118,7 +129,7 @@ components:
       description: An error, as RFC 9457 describes it.
       required: [type, title, status, detail, instance, code, correlationId, errors]
       properties:
-        type: {type: string, format: uri-reference, description: Names the kind of problem.}
+        type: {type: string, format: uri-reference, description: The path of a page that explains it.}
         title: {type: string}
         status: {type: integer}
         detail: {type: string}

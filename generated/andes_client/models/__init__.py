@@ -4,6 +4,10 @@ from .address import Address
 from .charge import Charge
 from .charge_request import ChargeRequest
 from .customer import Customer
+from .delivery import Delivery
+from .delivery_attempt import DeliveryAttempt
+from .delivery_page import DeliveryPage
+from .event_type import EventType
 from .field_error import FieldError
 from .fulfillment import Fulfillment
 from .fulfillment_request import FulfillmentRequest
@@ -11,10 +15,12 @@ from .fulfillment_request_type import FulfillmentRequestType
 from .line import Line
 from .line_quantity import LineQuantity
 from .line_request import LineRequest
+from .list_deliveries_status import ListDeliveriesStatus
 from .list_orders_status import ListOrdersStatus
 from .money import Money
 from .next_action import NextAction
 from .order import Order
+from .order_event_data import OrderEventData
 from .order_links import OrderLinks
 from .order_page import OrderPage
 from .order_request import OrderRequest
@@ -24,19 +30,35 @@ from .payment_request import PaymentRequest
 from .payment_request_method import PaymentRequestMethod
 from .payment_request_mode import PaymentRequestMode
 from .price import Price
+from .price_change import PriceChange
+from .price_change_page import PriceChangePage
 from .price_list import PriceList
 from .problem import Problem
+from .product import Product
+from .product_page import ProductPage
+from .recovery import Recovery
+from .recovery_request import RecoveryRequest
 from .refund import Refund
 from .reservation import Reservation
 from .shipment import Shipment
 from .stock import Stock
+from .stock_change_page import StockChangePage
 from .stock_list import StockList
+from .subscription import Subscription
+from .subscription_list import SubscriptionList
+from .subscription_request import SubscriptionRequest
+from .subscription_with_secret import SubscriptionWithSecret
+from .webhook_event import WebhookEvent
 
 __all__ = (
     "Address",
     "Charge",
     "ChargeRequest",
     "Customer",
+    "Delivery",
+    "DeliveryAttempt",
+    "DeliveryPage",
+    "EventType",
     "FieldError",
     "Fulfillment",
     "FulfillmentRequest",
@@ -44,10 +66,12 @@ __all__ = (
     "Line",
     "LineQuantity",
     "LineRequest",
+    "ListDeliveriesStatus",
     "ListOrdersStatus",
     "Money",
     "NextAction",
     "Order",
+    "OrderEventData",
     "OrderLinks",
     "OrderPage",
     "OrderRequest",
@@ -57,11 +81,23 @@ __all__ = (
     "PaymentRequestMethod",
     "PaymentRequestMode",
     "Price",
+    "PriceChange",
+    "PriceChangePage",
     "PriceList",
     "Problem",
+    "Product",
+    "ProductPage",
+    "Recovery",
+    "RecoveryRequest",
     "Refund",
     "Reservation",
     "Shipment",
     "Stock",
+    "StockChangePage",
     "StockList",
+    "Subscription",
+    "SubscriptionList",
+    "SubscriptionRequest",
+    "SubscriptionWithSecret",
+    "WebhookEvent",
 )

@@ -18,7 +18,7 @@ class Problem:
     """An error, as RFC 9457 describes it.
 
     Attributes:
-        type_ (str): Names the kind of problem.
+        type_ (str): The path of a page that explains it.
         title (str):
         status (int):
         detail (str):

@@ -143,7 +143,7 @@ def sync_detailed(
     leave the `externalOrderId` free for a new key.
 
     Args:
-        idempotency_key (str):
+        idempotency_key (str): A UUID, bare or in double quotes.
         body (OrderRequest): An order to place.
 
     Raises:
@@ -197,7 +197,7 @@ def sync(
     leave the `externalOrderId` free for a new key.
 
     Args:
-        idempotency_key (str):
+        idempotency_key (str): A UUID, bare or in double quotes.
         body (OrderRequest): An order to place.
 
     Raises:
@@ -246,7 +246,7 @@ async def asyncio_detailed(
     leave the `externalOrderId` free for a new key.
 
     Args:
-        idempotency_key (str):
+        idempotency_key (str): A UUID, bare or in double quotes.
         body (OrderRequest): An order to place.
 
     Raises:
@@ -298,7 +298,7 @@ async def asyncio(
     leave the `externalOrderId` free for a new key.
 
     Args:
-        idempotency_key (str):
+        idempotency_key (str): A UUID, bare or in double quotes.
         body (OrderRequest): An order to place.
 
     Raises:

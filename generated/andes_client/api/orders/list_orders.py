@@ -126,8 +126,9 @@ def sync_detailed(
         status (ListOrdersStatus | Unset):
         updated_since (datetime.datetime | Unset):
         limit (int | Unset):  Default: 50.
-        cursor (str | Unset): The layer's id for an order. It starts with `ord_` and sorts by
-            time.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -172,8 +173,9 @@ def sync(
         status (ListOrdersStatus | Unset):
         updated_since (datetime.datetime | Unset):
         limit (int | Unset):  Default: 50.
-        cursor (str | Unset): The layer's id for an order. It starts with `ord_` and sorts by
-            time.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -213,8 +215,9 @@ async def asyncio_detailed(
         status (ListOrdersStatus | Unset):
         updated_since (datetime.datetime | Unset):
         limit (int | Unset):  Default: 50.
-        cursor (str | Unset): The layer's id for an order. It starts with `ord_` and sorts by
-            time.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -257,8 +260,9 @@ async def asyncio(
         status (ListOrdersStatus | Unset):
         updated_since (datetime.datetime | Unset):
         limit (int | Unset):  Default: 50.
-        cursor (str | Unset): The layer's id for an order. It starts with `ord_` and sorts by
-            time.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.

@@ -1,0 +1,33 @@
+from typing import Literal
+
+EventType = Literal[
+    "order.cancelled",
+    "order.confirmed",
+    "order.delivered",
+    "order.dispatched",
+    "payment.action_required",
+    "payment.approved",
+    "payment.refund_due",
+    "payment.refunded",
+    "payment.rejected",
+]
+
+EVENT_TYPE_VALUES: set[EventType] = {
+    "order.cancelled",
+    "order.confirmed",
+    "order.delivered",
+    "order.dispatched",
+    "payment.action_required",
+    "payment.approved",
+    "payment.refund_due",
+    "payment.refunded",
+    "payment.rejected",
+}
+
+
+def check_event_type(value: str) -> EventType:
+    if value in EVENT_TYPE_VALUES:
+        return value
+    raise TypeError(
+        f"Unexpected value {value!r}. Expected one of {EVENT_TYPE_VALUES!r}"
+    )

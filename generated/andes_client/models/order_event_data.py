@@ -1,0 +1,202 @@
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define as _attrs_define
+from attrs import field as _attrs_field
+
+from ..types import UNSET, Unset
+
+if TYPE_CHECKING:
+    from ..models.money import Money
+    from ..models.next_action import NextAction
+    from ..models.shipment import Shipment
+
+
+T = TypeVar("T", bound="OrderEventData")
+
+
+@_attrs_define
+class OrderEventData:
+    """The order as it was just after the event, and what the event's type adds.
+
+    Attributes:
+        order_id (str):
+        external_order_id (str):
+        channel (str):
+        status (str): Where the order is; it never moves backwards. An order is `DISPATCHED` from its first parcel, and
+            `DELIVERED` when all that was not cancelled has arrived. New values may appear.
+        sequence (int): Grows with each event of the order, by 1 or more.
+        total (Money | Unset): An amount with its currency.
+        reason (str | Unset): `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time.
+            `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded.
+            `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. New
+            values may appear.
+        decline_code (str | Unset):
+        next_action (NextAction | Unset): What the shop must show before the bank decides (3-D Secure). The order waits
+            meanwhile.
+        refund_id (str | Unset):
+        refund (Money | Unset): An amount with its currency.
+        shipment (Shipment | Unset): One parcel.
+    """
+
+    order_id: str
+    external_order_id: str
+    channel: str
+    status: str
+    sequence: int
+    total: Money | Unset = UNSET
+    reason: str | Unset = UNSET
+    decline_code: str | Unset = UNSET
+    next_action: NextAction | Unset = UNSET
+    refund_id: str | Unset = UNSET
+    refund: Money | Unset = UNSET
+    shipment: Shipment | Unset = UNSET
+    additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        order_id = self.order_id
+
+        external_order_id = self.external_order_id
+
+        channel = self.channel
+
+        status = self.status
+
+        sequence = self.sequence
+
+        total: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.total, Unset):
+            total = self.total.to_dict()
+
+        reason = self.reason
+
+        decline_code = self.decline_code
+
+        next_action: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.next_action, Unset):
+            next_action = self.next_action.to_dict()
+
+        refund_id = self.refund_id
+
+        refund: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.refund, Unset):
+            refund = self.refund.to_dict()
+
+        shipment: dict[str, Any] | Unset = UNSET
+        if not isinstance(self.shipment, Unset):
+            shipment = self.shipment.to_dict()
+
+        field_dict: dict[str, Any] = {}
+        field_dict.update(self.additional_properties)
+        field_dict.update(
+            {
+                "orderId": order_id,
+                "externalOrderId": external_order_id,
+                "channel": channel,
+                "status": status,
+                "sequence": sequence,
+            }
+        )
+        if total is not UNSET:
+            field_dict["total"] = total
+        if reason is not UNSET:
+            field_dict["reason"] = reason
+        if decline_code is not UNSET:
+            field_dict["declineCode"] = decline_code
+        if next_action is not UNSET:
+            field_dict["nextAction"] = next_action
+        if refund_id is not UNSET:
+            field_dict["refundId"] = refund_id
+        if refund is not UNSET:
+            field_dict["refund"] = refund
+        if shipment is not UNSET:
+            field_dict["shipment"] = shipment
+
+        return field_dict
+
+    @classmethod
+    def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
+        from ..models.money import Money  # noqa: PLC0415
+        from ..models.next_action import NextAction  # noqa: PLC0415
+        from ..models.shipment import Shipment  # noqa: PLC0415
+
+        d = dict(src_dict)
+        order_id = d.pop("orderId")
+
+        external_order_id = d.pop("externalOrderId")
+
+        channel = d.pop("channel")
+
+        status = d.pop("status")
+
+        sequence = d.pop("sequence")
+
+        _total = d.pop("total", UNSET)
+        total: Money | Unset
+        if isinstance(_total, Unset):
+            total = UNSET
+        else:
+            total = Money.from_dict(_total)
+
+        reason = d.pop("reason", UNSET)
+
+        decline_code = d.pop("declineCode", UNSET)
+
+        _next_action = d.pop("nextAction", UNSET)
+        next_action: NextAction | Unset
+        if isinstance(_next_action, Unset):
+            next_action = UNSET
+        else:
+            next_action = NextAction.from_dict(_next_action)
+
+        refund_id = d.pop("refundId", UNSET)
+
+        _refund = d.pop("refund", UNSET)
+        refund: Money | Unset
+        if isinstance(_refund, Unset):
+            refund = UNSET
+        else:
+            refund = Money.from_dict(_refund)
+
+        _shipment = d.pop("shipment", UNSET)
+        shipment: Shipment | Unset
+        if isinstance(_shipment, Unset):
+            shipment = UNSET
+        else:
+            shipment = Shipment.from_dict(_shipment)
+
+        order_event_data = cls(
+            order_id=order_id,
+            external_order_id=external_order_id,
+            channel=channel,
+            status=status,
+            sequence=sequence,
+            total=total,
+            reason=reason,
+            decline_code=decline_code,
+            next_action=next_action,
+            refund_id=refund_id,
+            refund=refund,
+            shipment=shipment,
+        )
+
+        order_event_data.additional_properties = d
+        return order_event_data
+
+    @property
+    def additional_keys(self) -> list[str]:
+        return list(self.additional_properties.keys())
+
+    def __getitem__(self, key: str) -> Any:
+        return self.additional_properties[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.additional_properties[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        del self.additional_properties[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.additional_properties
