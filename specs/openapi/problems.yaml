@@ -4,82 +4,120 @@ x-problems:
     status: 400
     en: [The request is not valid, The body or parameters break the contract. `errors` names each field.]
     es: [La solicitud no es válida, El cuerpo o los parámetros incumplen el contrato. `errors` indica cada campo.]
+    advice: >-
+      Mend each field in `errors`. The key is not used up, so you can send the mended request with it.
   UNAUTHENTICATED:
     status: 401
     en: [Authentication is needed, 'The token is missing, expired or invalid. Get a new one and try again.']
     es: [Se requiere autenticación, 'El token falta, venció o no es válido. Obtenga uno nuevo y reintente.']
+    advice: >-
+      Get a new token and try once more. If that fails too, check that you use the token URL that the retailer gave you.
   INSUFFICIENT_SCOPE:
     status: 403
     en: [A scope is missing, The token lacks the scope that this route needs.]
     es: [Falta un permiso, El token no tiene el permiso que exige esta ruta.]
+    advice: >-
+      Ask the retailer for the scope that the reference gives for this route, then get a new token.
   CHANNEL_NOT_ALLOWED:
     status: 403
     en: [Not allowed for this partner, 'The channel, store or payment mode is not one of yours.']
     es: [No permitido para este socio, 'El canal, la tienda o el modo de pago no es uno de los suyos.']
+    advice: >-
+      `errors` names the field. Use a value that your token lists, or ask the retailer to add it.
   NOT_FOUND:
     status: 404
     en: [Not found, There is no such resource.]
     es: [No encontrado, El recurso no existe.]
+    advice: >-
+      Check the path and the id. What belongs to another partner is not found either.
   METHOD_NOT_ALLOWED:
     status: 405
     en: [Method not allowed, This route does not take that method. `Allow` lists those that it takes.]
     es: [Método no permitido, Esta ruta no admite ese método. `Allow` indica los que admite.]
+    advice: >-
+      Use one of the methods in the `Allow` header.
   INSUFFICIENT_STOCK:
     status: 409
     en: [Not enough stock, Nothing was reserved. `errors` gives what is available for each short line.]
     es: [Existencias insuficientes, No se reservó nada. `errors` indica lo disponible para cada línea afectada.]
+    advice: >-
+      Offer the customer what `available` says, and place the order with a new key. The same `externalOrderId` is fine.
   EXTERNAL_ORDER_CONFLICT:
     status: 409
     en: [That order id is taken, 'This externalOrderId belongs to an order with another channel, store, goods or total.']
     es: [Ese pedido ya existe, 'Este externalOrderId es de un pedido con otro canal, tienda, artículos o total.']
+    advice: >-
+      Find the first order with `GET /v1/orders?externalOrderId=…`. A different order needs a different id.
   REQUEST_IN_PROGRESS:
     status: 409
     retry: true
     en: [The request is still running, An earlier request for this has not finished. Retry with the same key.]
     es: [La solicitud sigue en curso, Una solicitud anterior no ha terminado. Reintente con la misma clave.]
+    advice: >-
+      Wait for `Retry-After`. If the first request has died, a retry takes over within 10 seconds.
   TOO_MANY_SUBSCRIPTIONS:
     status: 409
     en: [Too many subscriptions, A partner may have 20. Delete one first.]
     es: [Demasiadas suscripciones, Un socio puede tener 20. Elimine una primero.]
+    advice: >-
+      List your subscriptions and delete one. A subscription can carry every event type.
   SUBSCRIPTION_DISABLED:
     status: 409
     en: [The subscription is disabled, Its endpoint answered 410. Recover it to enable it again.]
     es: [La suscripción está desactivada, Su destino respondió 410. Recupérela para activarla de nuevo.]
+    advice: >-
+      Mend the endpoint, then post to the subscription's `recover` route, which also sends what it missed.
   PAYLOAD_TOO_LARGE:
     status: 413
     en: [The body is too large, The body is over this route's limit.]
     es: [El cuerpo es demasiado grande, El cuerpo supera el límite de esta ruta.]
+    advice: >-
+      Keep the body within 1 MiB. Leave out indentation, or split the order.
   UNSUPPORTED_MEDIA_TYPE:
     status: 415
     en: [The body is not JSON, 'Send the body with Content-Type: application/json.']
     es: [El cuerpo no es JSON, 'Envíe el cuerpo con Content-Type: application/json.']
+    advice: >-
+      Set the header. `curl -d` sends a form's type unless told otherwise.
   UNKNOWN_SKU:
     status: 422
     en: [Unknown SKU, A SKU does not exist or is not sold in this channel. `errors` names each line.]
     es: [SKU desconocido, Un SKU no existe o no se vende en este canal. `errors` indica cada línea.]
+    advice: >-
+      Withdraw the listing, or check its letter case and leading zeros. Place the mended order with a new key.
   PRICE_MISMATCH:
     status: 422
     en: [The price is not accepted, 'A price, currency or discount is not accepted. `errors` gives the current price.']
     es: [El precio no se acepta, 'No se acepta un precio, moneda o descuento. `errors` indica el precio vigente.']
+    advice: >-
+      Show the customer the price in `errors`, and place the order at that price with a new key.
   IDEMPOTENCY_KEY_REUSED:
     status: 422
     en: [The key was used before, This Idempotency-Key came with another body. Use a new key for a new request.]
     es: [La clave ya se usó, Esta Idempotency-Key llegó con otro cuerpo. Use una clave nueva para otra solicitud.]
+    advice: >-
+      Make a new UUID for each new request, and change nothing in a retry.
   RATE_LIMITED:
     status: 429
     retry: true
     en: [The quota is spent, Wait for the seconds in Retry-After.]
     es: [Se agotó la cuota, Espere los segundos que indica Retry-After.]
+    advice: >-
+      Wait, and watch `RateLimit-Remaining`. The change feeds cost far fewer requests than asking SKU by SKU.
   INTERNAL_ERROR:
     status: 500
     retry: true
     en: [Internal error, Something unforeseen happened. It is safe to retry with the same key.]
     es: [Error interno, Ocurrió algo imprevisto. Puede reintentar con la misma clave.]
+    advice: >-
+      Retry with the same key. If it lasts, give the retailer the `correlationId`.
   DEPENDENCY_UNAVAILABLE:
     status: 503
     retry: true
     en: [Temporarily unavailable, The layer cannot answer safely now. Retry with the same key.]
     es: [No disponible por ahora, La capa no puede responder con seguridad. Reintente con la misma clave.]
+    advice: >-
+      Wait for `Retry-After`. The request may have taken effect, which is why the key must stay the same.
 
 x-field-problems:
   REQUIRED: {en: This is required., es: Este dato es obligatorio.}

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Annotated
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, PositiveInt, SecretStr
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, IPvAnyNetwork, PositiveInt, SecretStr
 
 from andes.channels import ChannelPolicy
 
@@ -59,6 +59,13 @@ class Oms(Section):
     api_key: SecretStr
 
 
+class Webhooks(Section):
+    encryption_keys: dict[str, Key] = Field(min_length=1)
+    # Where deliveries may go besides public addresses, such as `10.1.2.0/24`.
+    allowed_networks: list[IPvAnyNetwork] = []
+    allow_http: bool = False
+
+
 class Settings(Section):
     # A DSN for each service and adapter, and one for `events`.
     databases: dict[str, SecretStr]
@@ -69,6 +76,7 @@ class Settings(Section):
     longest_retry_wait: timedelta = timedelta(minutes=2)
     orders: Orders
     payments: Payments
+    webhooks: Webhooks
     oms: Oms
 
     def dsn(self, name: str) -> str:

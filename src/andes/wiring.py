@@ -26,6 +26,7 @@ from andes.payments import service as payments
 from andes.payments.stripe_gateway import StripeAccount, StripeGateway
 from andes.pricing import service as pricing
 from andes.queue_inspection import QueueInspection
+from andes.reference.api import ReferenceApi
 from andes.rpc.client import channel_to
 from andes.rpc.server import Service, serving_rpc
 from andes.runtime.clock import Clock
@@ -33,9 +34,19 @@ from andes.runtime.loops import Backoff, in_background
 from andes.settings import Settings
 from andes.storage.database import open_database
 from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
-from andes_contracts.routes import ROUTES, bind_health
+from andes.webhooks import service as webhooks
+from andes.webhooks.guard import Guard
+from andes.webhooks.sending import open_sender
+from andes_contracts.routes import ROUTES, bind_health, bind_reference
 
-SERVICES = {"pricing": pricing, "inventory": inventory, "orders": orders, "payments": payments, "oms": oms}
+SERVICES = {
+    "pricing": pricing,
+    "inventory": inventory,
+    "orders": orders,
+    "payments": payments,
+    "webhooks": webhooks,
+    "oms": oms,
+}
 # For each database, the packages whose migrations it runs.
 DATABASES: dict[str, tuple[str, ...]] = {
     "events": ("andes.messaging.log",),
@@ -73,11 +84,11 @@ async def open_process(settings: Settings, clock: Clock, names: Iterable[str]) -
         http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
         process = Process(settings, clock, transport, await resources.enter_async_context(http), {}, resources)
         for name in names:
-            _mount(process, await process.add_host(name))
+            await _mount(process, await process.add_host(name))
         yield process
 
 
-def _mount(process: Process, host: Host) -> None:
+async def _mount(process: Process, host: Host) -> None:
     settings, channels = process.settings, Channels(process.settings.channels)
     match host.name:
         case "pricing":
@@ -99,6 +110,10 @@ def _mount(process: Process, host: Host) -> None:
                 api_url=settings.payments.stripe_api_url,
             )
             payments.mount(host, StripeGateway(account, process.http), Unsealer(settings.payments.private_keys))
+        case "webhooks":
+            guard = Guard(settings.webhooks.allowed_networks, settings.webhooks.allow_http)
+            sender = await process.resources.enter_async_context(open_sender(guard, process.clock))
+            webhooks.mount(host, sender, Keyring(settings.webhooks.encryption_keys))
         case "oms":
             client = OmsClient(OmsAccount(settings.oms.url, settings.oms.api_key.get_secret_value()), process.http)
             oms.mount(host, client, process.channel("oms", "orders"))
@@ -107,7 +122,7 @@ def _mount(process: Process, host: Host) -> None:
 def edge_of(process: Process, health: HealthApi) -> ASGIApp:
     """Serves every tag of the contract but those of services that run elsewhere."""
     identity, quotas = process.settings.identity, process.settings.quotas
-    handlers = bind_health(health)
+    handlers = bind_health(health) | bind_reference(ReferenceApi(in_sandbox="sandbox" in process.hosts))
     for host in process.hosts.values():
         handlers |= host.handlers
     return build_app(

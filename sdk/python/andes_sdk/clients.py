@@ -47,6 +47,11 @@ class _Client(Operations):
         return cls(sandbox["baseUrl"], sandbox["tokenUrl"], secrets["clientId"], secrets["clientSecret"], **options)
 
     @operation
+    def get_token(self) -> Steps[str]:
+        """A token that is good now, for use with other tools."""
+        return (yield from self._session.token())
+
+    @operation
     def request(self, /, method: str, path: str, **httpx_options: Any) -> Steps[Any]:
         """Calls a route that has no method here, with the same token and retries. Returns its JSON."""
         response = yield from self._session.call({"method": method, "url": path, **httpx_options})

@@ -14,3 +14,7 @@ class CredentialsError(AndesError):
 
 class StillPendingError(AndesError):
     """The order had not settled when the wait ran out. It may still be confirmed."""
+
+
+class InvalidWebhookError(AndesError):
+    """The signature is missing, wrong or more than five minutes old. Answer 400, and do not act on it."""

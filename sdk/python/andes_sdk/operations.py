@@ -2,22 +2,50 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, Protocol, Self, TypeVar
 from uuid import UUID, uuid4
 
-from andes_client.api.inventory import get_stock
+from andes_client.api.inventory import get_stock, list_stock_changes
 from andes_client.api.orders import create_order, get_order, list_orders
-from andes_client.api.pricing import get_prices
+from andes_client.api.pricing import get_prices, list_price_changes, list_products
+from andes_client.api.webhooks import (
+    create_subscription,
+    delete_subscription,
+    get_delivery,
+    get_subscription,
+    list_deliveries,
+    list_subscriptions,
+    recover_deliveries,
+    resend_delivery,
+    rotate_secret,
+    send_test_event,
+)
 from andes_client.models import (
+    Delivery,
+    DeliveryPage,
+    EventType,
+    ListDeliveriesStatus,
     ListOrdersStatus,
     Order,
     OrderPage,
     OrderRequest,
     OrderSummary,
+    PriceChangePage,
     PriceList,
+    Product,
+    ProductPage,
+    Recovery,
+    RecoveryRequest,
+    StockChangePage,
     StockList,
+    Subscription,
+    SubscriptionList,
+    SubscriptionRequest,
+    SubscriptionWithSecret,
 )
+from andes_client.problems import NotFoundError
 from andes_client.types import UNSET, Unset
 from andes_sdk.errors import StillPendingError
 from andes_sdk.session import Session
@@ -94,20 +122,109 @@ class Operations:
         updated_since: datetime | None = None,
     ) -> Listing[OrderSummary]:
         """Your orders, newest first, fetched a page at a time."""
-        cursor: str | Unset = UNSET
+        request = list_orders._get_kwargs(
+            external_order_id=_given(external_order_id),
+            status=_given(status),
+            updated_since=_given(updated_since),
+            limit=200,
+        )
+        yield from self._items(OrderPage, request)
+
+    @listing
+    def list_products(self, *, channel: str | None = None) -> Listing[Product]:
+        """The products of your channel, fetched a page at a time."""
+        yield from self._items(ProductPage, list_products._get_kwargs(channel=_given(channel)))
+
+    @listing
+    def price_changes(self, cursor: str | None = None, *, channel: str | None = None) -> Listing[PriceChangePage]:
+        """Pages of changes up to now; of everything, with no cursor. Apply each, then store its `next_cursor`."""
+        request = list_price_changes._get_kwargs(cursor=_given(cursor), channel=_given(channel))
+        yield from self._feed(PriceChangePage, request)
+
+    @listing
+    def stock_changes(
+        self, cursor: str | None = None, *, store_id: str | None = None, channel: str | None = None
+    ) -> Listing[StockChangePage]:
+        """Pages of changes up to now; of everything, with no cursor. Apply each, then store its `next_cursor`."""
+        request = list_stock_changes._get_kwargs(
+            cursor=_given(cursor), store_id=_given(store_id), channel=_given(channel)
+        )
+        yield from self._feed(StockChangePage, request)
+
+    @operation
+    def create_subscription(self, url: str, event_types: Iterable[EventType]) -> Steps[SubscriptionWithSecret]:
+        """Store the `secret` of the result: it is not shown again."""
+        body = SubscriptionRequest(url, list(event_types))
+        request = create_subscription._get_kwargs(body=body, idempotency_key=_key(None))
+        return (yield from self._fetch(SubscriptionWithSecret, request))
+
+    @operation
+    def list_subscriptions(self) -> Steps[list[Subscription]]:
+        return (yield from self._fetch(SubscriptionList, list_subscriptions._get_kwargs())).items
+
+    @operation
+    def get_subscription(self, subscription_id: str) -> Steps[Subscription]:
+        return (yield from self._fetch(Subscription, get_subscription._get_kwargs(subscription_id)))
+
+    @operation
+    def delete_subscription(self, subscription_id: str) -> Steps[None]:
+        """One that does not exist counts as deleted, since that is what a retry after a lost reply finds."""
+        with suppress(NotFoundError):
+            yield from self._session.call(delete_subscription._get_kwargs(subscription_id))
+
+    @operation
+    def rotate_secret(self, subscription_id: str) -> Steps[SubscriptionWithSecret]:
+        """The old secret keeps working for 24 hours."""
+        request = rotate_secret._get_kwargs(subscription_id, idempotency_key=_key(None))
+        return (yield from self._fetch(SubscriptionWithSecret, request))
+
+    @operation
+    def send_test_event(self, subscription_id: str) -> Steps[Delivery]:
+        return (yield from self._fetch(Delivery, send_test_event._get_kwargs(subscription_id)))
+
+    @operation
+    def recover_deliveries(self, subscription_id: str, *, since: datetime) -> Steps[int]:
+        """Sends again all that was not delivered since then. Returns how many."""
+        request = recover_deliveries._get_kwargs(subscription_id, body=RecoveryRequest(since))
+        return (yield from self._fetch(Recovery, request)).queued
+
+    @listing
+    def list_deliveries(
+        self,
+        *,
+        subscription_id: str | None = None,
+        order_id: str | None = None,
+        status: ListDeliveriesStatus | None = None,
+    ) -> Listing[Delivery]:
+        """Newest first, with their attempts."""
+        request = list_deliveries._get_kwargs(
+            subscription_id=_given(subscription_id), order_id=_given(order_id), status=_given(status), limit=200
+        )
+        yield from self._items(DeliveryPage, request)
+
+    @operation
+    def get_delivery(self, delivery_id: str) -> Steps[Delivery]:
+        return (yield from self._fetch(Delivery, get_delivery._get_kwargs(delivery_id)))
+
+    @operation
+    def resend_delivery(self, delivery_id: str) -> Steps[Delivery]:
+        return (yield from self._fetch(Delivery, resend_delivery._get_kwargs(delivery_id)))
+
+    def _items(self, model: type[OrderPage | ProductPage | DeliveryPage], request: dict[str, Any]) -> Listing[Any]:
         while True:
-            request = list_orders._get_kwargs(
-                external_order_id=_given(external_order_id),
-                status=_given(status),
-                updated_since=_given(updated_since),
-                limit=200,
-                cursor=cursor,
-            )
-            page = yield from self._fetch(OrderPage, request)
-            for order in page.items:
-                yield Give(order)
-            if not (cursor := page.next_cursor):
+            page: Any = yield from self._fetch(model, request)
+            yield from (Give(item) for item in page.items)
+            if not page.next_cursor:
                 return
+            request["params"]["cursor"] = page.next_cursor
+
+    def _feed(self, model: type[PriceChangePage | StockChangePage], request: dict[str, Any]) -> Listing[Any]:
+        while True:
+            page: Any = yield from self._fetch(model, request)
+            yield Give(page)
+            if not page.has_more:
+                return
+            request["params"]["cursor"] = page.next_cursor
 
     def _fetch(self, model: type[Reply], request: dict[str, Any]) -> Steps[Reply]:
         response = yield from self._session.call(request)

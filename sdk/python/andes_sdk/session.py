@@ -2,7 +2,8 @@
 
 import random
 import time
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import httpx
 
@@ -11,6 +12,7 @@ from andes_client.problems import ERRORS, AndesError, ApiError
 from andes_sdk.errors import CredentialsError, NoAnswerError
 from andes_sdk.steps import Alone, Pause, Send, Steps
 
+T = TypeVar("T")
 FIRST_WAIT_SECONDS = 0.1
 LONGEST_WAIT_SECONDS = 5.0
 LONGEST_RETRY_AFTER_SECONDS = 120
@@ -33,30 +35,37 @@ class Session:
     def call(self, request: dict[str, Any]) -> Steps[httpx.Response]:
         """Every attempt sends the same request, idempotency key included."""
         try:
-            return (yield from self._with_retries(request))
+            return (yield from self._with_retries(lambda: self._attempt(request)))
         except AndesError as error:
             error.idempotency_key = request.get("headers", {}).get("Idempotency-Key")
             raise
 
     def token(self) -> Steps[str]:
+        return (yield from self._with_retries(self._fresh_token))
+
+    def _fresh_token(self) -> Steps[str]:
         if time.monotonic() >= self._renew_at:
             yield Alone(self._renew())
         return self._token
 
-    def _with_retries(self, request: dict[str, Any]) -> Steps[httpx.Response]:
-        attempt, refused_before = 0, False
+    def _attempt(self, request: dict[str, Any]) -> Steps[httpx.Response]:
+        """A 401 gets one new token."""
+        for _ in range(2):
+            token = yield from self._fresh_token()
+            headers = {**request.get("headers", {}), "Authorization": f"Bearer {token}"}
+            response = yield from _send({**request, "headers": headers})
+            if response.status_code != 401:
+                break
+            if token == self._token:
+                self._renew_at = 0
+        return _succeeded(response)
+
+    def _with_retries(self, steps: Callable[[], Steps[T]]) -> Steps[T]:
+        attempt = 0
         while True:
             attempt += 1
             try:
-                token = yield from self.token()
-                headers = {**request.get("headers", {}), "Authorization": f"Bearer {token}"}
-                response = yield from _send({**request, "headers": headers})
-                if response.status_code == 401 and not refused_before:
-                    refused_before = True
-                    if token == self._token:
-                        self._renew_at = 0
-                    continue
-                return _succeeded(response)
+                return (yield from steps())
             except _TryAgain as again:
                 if attempt >= self._attempts or again.at_least > LONGEST_RETRY_AFTER_SECONDS:
                     raise again.error from again.__cause__

@@ -1,6 +1,6 @@
 import typer
 
-from andes.cli import check, dead_letters, replay, up
+from andes.cli import check, dead_letters, partner, replay, up
 
 app = typer.Typer(
     help="A contract-first integration layer for retailers.",
@@ -11,4 +11,6 @@ app = typer.Typer(
 app.command()(up.up)
 app.command()(replay.replay)
 app.command()(check.check)
+app.command()(partner.token)
+app.command()(partner.listen)
 app.add_typer(dead_letters.app, name="dead-letters")

@@ -1,9 +1,8 @@
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from decimal import Decimal
 from pathlib import Path
-from socket import socket
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
@@ -100,6 +99,7 @@ async def _replay(
 
 @asynccontextmanager
 async def _sandbox(data: Path | None) -> AsyncIterator[Path]:
+    from andes.edge.server import listen_on_any
     from andes.sandbox.folder import Folder
 
     if data:
@@ -107,18 +107,9 @@ async def _sandbox(data: Path | None) -> AsyncIterator[Path]:
         yield data
         return
     terminal.err.print("Starting a temporary sandbox.")
-    with TemporaryDirectory(prefix="andes-replay-") as scratch, _free_port() as listener:
+    with TemporaryDirectory(prefix="andes-replay-") as scratch, listen_on_any(PORTS) as listener:
         async with up.started(Path(scratch), listener, empty=True):
             yield Path(scratch)
-
-
-def _free_port() -> socket:
-    from andes.edge.server import listen
-
-    for port in PORTS:
-        with suppress(Mistake):
-            return listen(up.LOOPBACK, port)
-    raise Mistake(f"No port from {PORTS[0]} to {PORTS[-1]} is free. Start `andes up` on another, and use --data.")
 
 
 def _show(summary: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from andes.runtime.faults import Mistake, Unavailable
+from andes_sdk.errors import AndesError
 
 T = TypeVar("T")
 
@@ -49,7 +50,7 @@ def run(command: Coroutine[Any, Any, T], *, stopping_is_success: bool = False) -
         return uvloop.run(main())
     except asyncio.CancelledError:
         raise typer.Exit(0 if stopping_is_success else 130) from None
-    except Mistake as error:
+    except (Mistake, AndesError) as error:
         err.print(f"Error: {error}", style="red")
     except Unavailable as error:
         err.print(f"Error: no answer from {error}", style="red")

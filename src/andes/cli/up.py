@@ -17,8 +17,6 @@ from andes.cli.terminal import out
 if TYPE_CHECKING:
     from andes.sandbox.running import Sandbox
 
-LOOPBACK = "127.0.0.1"
-
 
 def up(
     data: terminal.Data = terminal.DEFAULT_DATA,
@@ -30,7 +28,7 @@ def up(
 
 
 async def _up(data: Path, port: int, empty: bool) -> None:
-    from andes.edge.server import listen
+    from andes.edge.server import LOOPBACK, listen
 
     with listen(LOOPBACK, port) as listener:
         async with started(data, listener, empty=empty) as sandbox:
@@ -70,7 +68,7 @@ def _welcome(sandbox: "Sandbox", data: Path, empty: bool) -> None:
     }
     curl = 'curl -s -H "Authorization: Bearer $TOKEN"'
     out.print("Andes is ready.", style="bold green")
-    out.print(f"  API          {url}/v1\n  Tokens       {url}/oauth/token")
+    out.print(f"  API          {url}/v1\n  Reference    {url}/docs\n  Tokens       {url}/oauth/token")
     out.print(f"  Credentials  {data / 'sandbox.json'}\n  Log          {data / 'andes.log'}")
     out.print("\nPaste this in another terminal (the token lasts an hour):\n")
     out.print(f"TOKEN={sandbox.issuer.issue('shop', cast.CLIENTS['shop'])}")

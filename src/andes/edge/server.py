@@ -3,13 +3,14 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import uvicorn
 from starlette.types import ASGIApp
 
 from andes.runtime.faults import Mistake
 
+LOOPBACK = "127.0.0.1"
 DRAIN_SECONDS = 5
 
 
@@ -18,6 +19,13 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), backlog=2048)
     except OSError as error:
         raise Mistake(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another port.") from None
+
+
+def listen_on_any(ports: range) -> socket.socket:
+    for port in ports:
+        with suppress(Mistake):
+            return listen(LOOPBACK, port)
+    raise Mistake(f"No port from {ports[0]} to {ports[-1]} is free.")
 
 
 class _Server(uvicorn.Server):

@@ -15,10 +15,14 @@ def language_for(accept_language: str) -> str:
     return max((pair for pair in weighted if pair[1] > 0), key=lambda pair: pair[1], default=("en", 1))[0]
 
 
+def problem_name(code: str) -> str:
+    return code.lower().replace("_", "-")
+
+
 def word(problem: Problem, language: str, correlation_id: str) -> models.Problem:
     title, detail = TITLE_AND_DETAIL[language][problem.code]
     return models.Problem(
-        type=f"/problems/{problem.code.lower().replace('_', '-')}",
+        type=f"/problems/{problem_name(problem.code)}",
         title=title,
         status=STATUS[problem.code],
         detail=detail,

@@ -7,7 +7,8 @@ from asyncpg import Record
 from andes.channels import ChannelPolicy
 from andes.inventory.rules import Count, Place, Status
 from andes.messaging import progress
-from andes.storage.database import Queries, Transaction, Write, columns
+from andes.storage import change_feed
+from andes.storage.database import Database, Queries, Transaction, Write, columns
 from andes_contracts import topics
 
 # The latest moment at which the source is known to have held a level's figure.
@@ -23,13 +24,21 @@ class Reservation:
     expires_at: datetime
 
 
+_LEVELS = f"""
+    SELECT sku, location_id, on_hand - reserved AS unreserved, safety_buffer, {AS_OF} AS as_of, feed_position
+    FROM stock_levels AS level"""
+
+
 async def levels(queries: Queries, skus: Collection[str], location_id: str) -> list[Record]:
-    return await queries.fetch(
-        f"""
-        SELECT sku, on_hand - reserved AS unreserved, safety_buffer, {AS_OF} AS as_of
-        FROM stock_levels AS level WHERE sku = ANY ($1::text[]) AND location_id = $2
-        """,
-        *(list(skus), location_id),
+    return await queries.fetch(f"{_LEVELS} WHERE sku = ANY ($1::text[]) AND location_id = $2", list(skus), location_id)
+
+
+async def changes(
+    database: Database, locations: list[str] | None, view: object, cursor: str | None, limit: int
+) -> change_feed.Page:
+    query = f"{_LEVELS} WHERE $4::text[] IS NULL OR location_id = ANY ($4)"
+    return await change_feed.read(
+        database, "stock_levels", query, locations, view=(locations, view), cursor=cursor, limit=limit
     )
 
 
@@ -55,6 +64,8 @@ async def put_counts(tx: Transaction, counts: Mapping[Place, Count], now: dateti
         ON CONFLICT (sku, location_id) DO UPDATE SET
             (on_hand, safety_buffer, feed, wms_as_of, sequence)
                 = (excluded.on_hand, excluded.safety_buffer, excluded.feed, excluded.wms_as_of, excluded.sequence),
+            feed_position = CASE WHEN (level.on_hand, level.safety_buffer)
+                IS NOT DISTINCT FROM (excluded.on_hand, excluded.safety_buffer) THEN level.feed_position END,
             shortfall = greatest(level.reserved - excluded.on_hand, 0),
             short_since = CASE WHEN level.reserved <= excluded.on_hand THEN NULL
                 WHEN level.reserved > level.on_hand THEN coalesce(level.short_since, $8) ELSE $8 END
@@ -121,7 +132,7 @@ async def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int], poli
         ), granted AS (
             SELECT * FROM locked WHERE (SELECT count(*) FROM locked WHERE free >= quantity) = cardinality($2)
         ), reserving AS (
-            UPDATE stock_levels AS level SET reserved = reserved + quantity
+            UPDATE stock_levels AS level SET reserved = reserved + quantity, feed_position = NULL
             FROM granted WHERE (level.sku, level.location_id) = (granted.sku, granted.location_id)
         ), recording AS (
             INSERT INTO reservation_lines (order_id, sku, location_id, quantity, consumed, released)
@@ -147,7 +158,7 @@ async def give_back(tx: Transaction, order_id: str) -> None:
             FROM reservation_lines JOIN stock_levels USING (sku, location_id) WHERE order_id = $1
             ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
         ), freeing AS (
-            UPDATE stock_levels AS level SET reserved = reserved - held
+            UPDATE stock_levels AS level SET reserved = reserved - held, feed_position = NULL
             FROM locked WHERE (level.sku, level.location_id) = (locked.sku, locked.location_id)
         )
         UPDATE reservation_lines SET released = quantity - consumed WHERE order_id = $1

@@ -25,6 +25,7 @@ class StockLevel(Table, table=True):
     # How far the last count fell under what was reserved, and since when counts have.
     shortfall: int = count()
     short_since: datetime | None = moment()
+    feed_position: int | None = count(index=True)
 
 
 class Reservation(Table, table=True):

@@ -1,5 +1,4 @@
 from datetime import datetime
-from uuid import UUID
 
 from andes.edge.call import Call
 from andes.orders import intake, store, views
@@ -21,7 +20,7 @@ class OrdersApi:
         call.caller.check_store(body.fulfillment.store_id, "fulfillment.storeId")
         call.caller.check_payment_mode(body.payment.mode, "payment.mode")
         purchase = intake.read_purchase(body, channel)
-        return await self._placing.place(call, UUID(idempotency_key.strip('"')), body, purchase)
+        return await self._placing.place(call, idempotency_key, body, purchase)
 
     async def get_order(self, call: Call, *, order_id: str) -> Reply[Order]:
         partner_id = call.caller.partner

@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from typing import Any
-from uuid import UUID
 
 from andes.channels import Channels
 from andes.edge.call import Call
@@ -45,7 +44,7 @@ class Placing:
         self._stockroom = stockroom
         self._saga = saga
 
-    async def place(self, call: Call, key: UUID, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
+    async def place(self, call: Call, key: str, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
         claim = await self._claim(call, key, request, purchase)
         if isinstance(claim, Reply):
             return claim
@@ -60,7 +59,7 @@ class Placing:
             raise
 
     async def _claim(
-        self, call: Call, key: UUID, request: OrderRequest, purchase: Purchase
+        self, call: Call, key: str, request: OrderRequest, purchase: Purchase
     ) -> Claim | Reply[OrderSummary]:
         """Passes both barriers. A refusal here rolls back, and so leaves the key unused."""
         partner_id, external_id = call.caller.partner, request.external_order_id
@@ -136,13 +135,12 @@ async def _answer(tx: Transaction, claim: Claim, order: Order, status: int) -> R
 
 
 def _replay(call: Call, stored: dict[str, Any]) -> Reply[OrderSummary]:
-    replayed = {"Idempotent-Replayed": "true"}
     if "problem" in stored:
         call.resume(stored["correlationId"])
         fields = [FieldProblem(field, FieldCode(code), facts) for field, code, facts in stored["fields"]]
-        raise Problem(Code(stored["problem"]), fields, replayed)
+        raise Problem(Code(stored["problem"]), fields, idempotency.REPLAYED)
     summary = OrderSummary.model_validate(stored["order"])
-    return Reply(summary, stored["status"], {"Location": summary.links.self, **replayed})
+    return Reply(summary, stored["status"], {"Location": summary.links.self, **idempotency.REPLAYED})
 
 
 def _meaning(request: OrderRequest, purchase: Purchase) -> bytes:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from andes.orders.model import Order, Purchase, Refund, Shipment
 from andes.storage import idempotency
-from andes.storage.database import Database, Queries, Transaction, Write
+from andes.storage.database import Database, Queries, Transaction, Write, conditions
 from andes.storage.idempotency import Attempt
 from andes.telemetry.trace import Trace
 
@@ -86,9 +86,8 @@ async def search(
         "updated_at >=": updated_since,
         "id <": before_id,
     }
-    given = {test: value for test, value in filters.items() if value is not None}
-    where = " AND ".join(f"{test} ${n}" for n, test in enumerate(given, 2))
-    rows = await queries.fetch(f"{_SELECT} WHERE {where} ORDER BY id DESC LIMIT $1", limit, *given.values())
+    where, values = conditions(filters, first=2)
+    rows = await queries.fetch(f"{_SELECT} WHERE {where} ORDER BY id DESC LIMIT $1", limit, *values)
     return [_order(row) for row in rows]
 
 

@@ -1,5 +1,6 @@
 """Keeps the view up to date from the price and segment topics."""
 
+from collections.abc import Awaitable, Callable, Collection
 from decimal import Decimal
 
 from andes import money
@@ -18,16 +19,20 @@ from andes_contracts.events import (
     ProductChanged,
 )
 
+# Told, in the same transaction, of the SKUs whose product or price has changed.
+OnChange = Callable[[Transaction, Collection[str]], Awaitable[None]]
 
-def follow(host: Host) -> None:
-    feeds = _Feeds(host.clock)
+
+def follow(host: Host, on_change: OnChange | None = None) -> None:
+    feeds = _Feeds(host.clock, on_change)
     host.consume(topics.PRICES, feeds.on_prices)
     host.consume(topics.SEGMENTS, feeds.on_segments)
     host.prune("prices", store.prune)
 
 
 class _Feeds:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, on_change: OnChange | None) -> None:
+        self._on_change = on_change
         self._clock = clock
 
     async def on_prices(self, tx: Transaction, events: list[Event[topics.PricesData]]) -> None:
@@ -41,6 +46,8 @@ class _Feeds:
             await store.put_products(tx, products)
         if prices:
             await store.put_prices(tx, prices, now)
+        if self._on_change and (products or prices):
+            await self._on_change(tx, {product.sku for product in products} | {price.sku for price in prices})
         for event in events:
             if isinstance(event.data, PriceFeedProgressed):
                 await progress.record(tx, store.FEED, event.data.as_of, event.message, now)

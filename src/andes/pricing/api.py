@@ -1,11 +1,15 @@
 from datetime import UTC
 
+from asyncpg import Record
+
 from andes import money
 from andes.channels import Channels
 from andes.edge.call import Call
 from andes.hosting import Host
-from andes.pricebook import rules, store
-from andes_contracts.models import Price, PriceList
+from andes.pricebook import rules
+from andes.pricebook import store as pricebook
+from andes.pricing import store
+from andes_contracts.models import Price, PriceChange, PriceChangePage, PriceList, Product, ProductPage
 from andes_contracts.routes import Reply
 
 
@@ -20,8 +24,8 @@ class PricingApi:
     ) -> Reply[PriceList]:
         channel, now, skus = call.caller.channel(channel), self._clock.now(), dict.fromkeys(sku)
         # Progress first: read afterwards, it could vouch for a price that had changed in between.
-        known_as_of = await store.known_as_of(self._database, skus)
-        versions = await store.versions(self._database, skus, channel, customer_id, now)
+        known_as_of = await pricebook.known_as_of(self._database, skus)
+        versions = await pricebook.versions(self._database, skus, channel, customer_id, now)
         reply = PriceList(items=[], not_found=[])
         for wanted in skus:
             price = rules.current(versions.get(wanted, ()))
@@ -41,3 +45,35 @@ class PricingApi:
                 )
             )
         return Reply(reply)
+
+    async def list_products(
+        self, call: Call, *, channel: str | None, limit: int, cursor: str | None
+    ) -> Reply[ProductPage]:
+        rows = await store.products(self._database, call.caller.channel(channel), cursor or "", limit + 1)
+        items = [Product(sku=sku, name=name, gtin=gtin) for sku, name, gtin in rows[:limit]]
+        return Reply(ProductPage(items=items, next_cursor=items[-1].sku if rows[limit:] else None))
+
+    async def list_price_changes(
+        self, call: Call, *, channel: str | None, limit: int, cursor: str | None
+    ) -> Reply[PriceChangePage]:
+        channel = call.caller.channel(channel)
+        page = await store.changes(self._database, channel, cursor, limit)
+        # Read later than the page, so never older than it. A change in between comes again in the next.
+        skus = [row["sku"] for row in page.rows]
+        versions = await pricebook.versions(self._database, skus, channel, None, self._clock.now())
+        items = [_change(row, rules.current(versions.get(row["sku"], ()))) for row in page.rows]
+        return Reply(PriceChangePage(items=items, next_cursor=page.next_cursor, has_more=page.has_more))
+
+
+def _change(product: Record, price: rules.Price | None) -> PriceChange:
+    if price is None:
+        return PriceChange(sku=product["sku"], withdrawn=True)
+    return PriceChange(
+        sku=product["sku"],
+        withdrawn=False,
+        name=product["name"],
+        gtin=product["gtin"],
+        unit_price=money.text(price.unit_price, price.currency),
+        currency=price.currency,
+        price_version=price.version,
+    )

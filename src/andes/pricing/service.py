@@ -1,12 +1,13 @@
 from andes.channels import Channels
 from andes.hosting import Host
 from andes.pricebook import feeds
+from andes.pricing import store
 from andes.pricing.api import PricingApi
 from andes_contracts.routes import bind_pricing
 
-TABLES = ("andes.pricebook",)
+TABLES = ("andes.pricebook", "andes.pricing")
 
 
 def mount(host: Host, channels: Channels) -> None:
-    feeds.follow(host)
+    feeds.follow(host, store.note_changes)
     host.answer(bind_pricing(PricingApi(host, channels)))

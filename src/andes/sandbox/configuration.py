@@ -39,6 +39,11 @@ def settings_for(folder: Folder, url: str, dsns: Mapping[str, str]) -> Settings:
                 "stripe_api_url": f"{url}{GATEWAY_PATH}",
                 "return_url": url,
             },
+            "webhooks": {
+                "encryption_keys": {"first": folder.secret("webhooks key")},
+                "allowed_networks": ["127.0.0.0/8", "::1/128"],
+                "allow_http": True,
+            },
             "oms": {"url": f"{url}{OMS_PATH}", "api_key": folder.password("oms")},
         }
     )

@@ -1,6 +1,6 @@
 """A service's own database, and its unit of work."""
 
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -60,6 +60,12 @@ class Write:
 def columns(rows: Iterable[Sequence[object]]) -> list[tuple[object, ...]]:
     """Rows turned on their side, to be passed to `unnest`."""
     return list(zip(*rows, strict=True))
+
+
+def conditions(tests: Mapping[str, object], *, first: int) -> tuple[str, list[object]]:
+    """A WHERE clause from tests such as `{"status =": value}`, leaving out those whose value is None."""
+    given = {test: value for test, value in tests.items() if value is not None}
+    return " AND ".join(f"{test} ${n}" for n, test in enumerate(given, first)), list(given.values())
 
 
 class Transaction:

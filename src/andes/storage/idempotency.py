@@ -13,6 +13,7 @@ from andes_contracts.problems import Code
 KEPT_FOR = timedelta(hours=24)
 # After this, a retry may take over from an attempt that has not finished.
 LEASE = timedelta(seconds=8)
+REPLAYED = {"Idempotent-Replayed": "true"}
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,9 @@ def in_progress() -> Problem:
     return Problem(Code.REQUEST_IN_PROGRESS)
 
 
-async def begin(tx: Transaction, partner_id: str, key: UUID, body_digest: bytes, now: datetime) -> Attempt | Finished:
-    attempt = Attempt(partner_id, key, uuid4(), now)
+async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt | Finished:
+    """`key` is the header as it came: a UUID, bare or quoted."""
+    attempt = Attempt(partner_id, UUID(key.strip('"')), uuid4(), now)
     taken = await tx.value(
         """
         INSERT INTO idempotency_keys AS held (partner_id, key, body_digest, attempt, leased_until, created_at)
@@ -46,13 +48,13 @@ async def begin(tx: Transaction, partner_id: str, key: UUID, body_digest: bytes,
             WHERE held.body_digest = $3 AND held.reply IS NULL AND held.leased_until <= $6
         RETURNING true
         """,
-        *(partner_id, key, body_digest, attempt.id, attempt.leased_until, now),
+        *(partner_id, attempt.key, body_digest, attempt.id, attempt.leased_until, now),
     )
     if taken:
         return attempt
     # The conflict above has locked the row.
     ((earlier_digest, reply),) = await tx.fetch(
-        "SELECT body_digest, reply FROM idempotency_keys WHERE partner_id = $1 AND key = $2", partner_id, key
+        "SELECT body_digest, reply FROM idempotency_keys WHERE partner_id = $1 AND key = $2", partner_id, attempt.key
     )
     if earlier_digest != body_digest:
         raise Problem(Code.IDEMPOTENCY_KEY_REUSED)

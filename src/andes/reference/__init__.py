@@ -1,0 +1,1 @@
+"""The reference pages, made from the bundled specs. They load nothing from anywhere else."""

@@ -1,0 +1,21 @@
+from andes.hosting import Host
+from andes.storage import idempotency
+from andes.storage.encryption import Keyring
+from andes.webhooks import store
+from andes.webhooks.api import WebhooksApi
+from andes.webhooks.delivering import LANE, Delivering
+from andes.webhooks.sending import Sender
+from andes_contracts import topics
+from andes_contracts.routes import bind_webhooks
+
+TABLES = ("andes.webhooks",)
+
+
+def mount(host: Host, sender: Sender, keyring: Keyring) -> None:
+    delivering = Delivering(host, sender, keyring)
+    host.consume(topics.ORDER_EVENTS, delivering.on_order_events)
+    # A lane that hangs costs only a socket, and one partner has at most 160 lanes.
+    host.work(LANE, delivering.run_lane, at_once=4096)
+    host.prune("deliveries", store.prune)
+    host.prune("keys", idempotency.prune)
+    host.answer(bind_webhooks(WebhooksApi(host, sender.guard, keyring)))
