@@ -21,4 +21,4 @@ with Andes.for_sandbox("shop") as andes:
         )
     )
     order = andes.wait_for_order(placed.order_id)
-    print(f"{order.order_id} is {order.status}: {order.total.amount} {order.total.currency} charged")
+    print(f"{order.order_id} is {order.status}: {order.total.amount} {order.total.currency}")

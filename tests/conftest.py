@@ -21,6 +21,7 @@ from tests.support.clock import SkippingClock
 from tests.support.event_contract import EventContract
 from tests.support.layer import Layer
 from tests.support.process import SandboxProcess
+from tests.support.webhooks import Endpoint, FakeResolver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -100,3 +101,16 @@ def sandbox_process(tmp_path, event_contract):
     process = SandboxProcess(tmp_path / "data", ports.of("process"), event_contract)
     yield process
     process.finish()
+
+
+@pytest.fixture
+async def endpoint():
+    async with Endpoint(ports.of("listener")) as listening:
+        yield listening
+
+
+@pytest.fixture
+def only_loopback(monkeypatch):
+    """Whatever URL a test comes up with, no name is looked up and no other address is tried. Ask before `layer`."""
+    monkeypatch.setattr("andes.webhooks.guard.is_public", lambda _: False)
+    monkeypatch.setattr("aiohttp.AsyncResolver", lambda: FakeResolver({}))

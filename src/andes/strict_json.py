@@ -66,7 +66,8 @@ def _decimal(text: str) -> Decimal:
     _, digits, exponent = number.as_tuple()
     if max(len(digits) + max(int(exponent), 0), -int(exponent)) > MAX_DIGITS:
         raise BadJson(FieldCode.NUMBER_TOO_LONG)
-    return number
+    # 1e0 is no more an integer than 1.0 is, but a Decimal with no exponent would pass for one.
+    return number if exponent else Decimal(f"{number}.0")
 
 
 def _constant(_: str) -> NoReturn:

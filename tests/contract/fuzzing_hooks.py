@@ -62,7 +62,32 @@ def authenticate_customer(case):
     case.body["orderId"] = WORLD["challengedOrder"]
 
 
+def create_subscription(case):
+    case.body["url"] = WORLD["webhookUrl"]
+    case.headers["Idempotency-Key"] = str(uuid4())
+
+
+def rotate_secret(case):
+    case.headers["Idempotency-Key"] = str(uuid4())
+    use_a_real_id(case)
+
+
+def use_a_real_id(case):
+    """In place of an id that was made up, not of one that a link gave."""
+    for name, value in case.path_parameters.items():
+        if name in WORLD and len(value) != len(WORLD[name]):
+            case.path_parameters[name] = WORLD[name]
+
+
+def use_our_channel_and_store(case):
+    case.query |= {name: value for name, value in {"channel": "web", "storeId": "BOG-01"}.items() if name in case.query}
+
+
 REPAIRS = {
+    "createSubscription": create_subscription,
+    "rotateSecret": rotate_secret,
+    **dict.fromkeys(("sendTestEvent", "recoverDeliveries", "getDelivery", "resendDelivery"), use_a_real_id),
+    **dict.fromkeys(("listProducts", "listPriceChanges", "listStockChanges"), use_our_channel_and_store),
     "createOrder": create_order,
     "receiveGatewayCallback": receive_gateway_callback,
     "setPrices": set_prices,

@@ -6,13 +6,19 @@ from pathlib import Path
 from andes.sandbox import cast
 from andes_contracts.routes import ROUTES
 from tests.support.process import ROOT, run
+from tests.support.webhooks import subscribe
 
 
-async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(layer, tmp_path):
+async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(only_loopback, layer, endpoint, tmp_path):
     await layer.sell(A=10**12)
     challenged = await layer.place(token="tok_3ds")
     await layer.until(challenged, lambda order: "nextAction" in order["payment"])
+    subscription_id = (await subscribe(layer, endpoint))["subscriptionId"]
+    delivery = await layer.call("POST", f"/v1/webhooks/subscriptions/{subscription_id}/test")
     world = {
+        "webhookUrl": endpoint.url,
+        "subscriptionId": subscription_id,
+        "deliveryId": delivery.json()["deliveryId"],
         "callbackSecret": layer.process.settings.payments.stripe_callback_secret.get_secret_value(),
         "challengedOrder": challenged,
         "statuses": str(tmp_path / "statuses"),

@@ -11,6 +11,7 @@ from andes.edge.card_numbers import holds_card_number
         "pay with 4242 4242 4242 4242 please",
         "3782-822463-10005",
         "4222222222222",
+        "4242\N{ZERO WIDTH SPACE}424242424242",
         "6205500000000000004",
         "Apt 12 4242 4242 4242 4242 11 28",
         "4242\N{NO-BREAK SPACE}4242\N{EN DASH}4242 - 4242",

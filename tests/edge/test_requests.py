@@ -77,6 +77,12 @@ async def test_bodies_that_are_not_an_order_get_the_right_problem(layer):
     assert problem(await post(layer, b"{}", "text/plain"))[0] == "UNSUPPORTED_MEDIA_TYPE"
 
 
+async def test_a_whole_number_written_as_a_decimal_is_no_integer(layer):
+    for quantity in ("1.0", "1e0", "0.1e1", "1E2"):
+        body = json.dumps(order_body()).replace('"quantity": 1', f'"quantity": {quantity}')
+        assert problem(await post(layer, body)) == ("VALIDATION_ERROR", {"lines[0].quantity": "WRONG_TYPE"})
+
+
 async def test_a_body_may_fill_its_limit_but_not_pass_it_chunked_or_not(layer):
     await layer.sell(A=5)
     for send in (bytes, in_chunks):

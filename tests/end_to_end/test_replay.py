@@ -65,6 +65,8 @@ async def test_with_half_the_stock_some_orders_are_refused_and_nothing_is_overso
     async with sandbox.outsider() as operator:
         sold = sum(line["quantity"] for order in await operator.oms_orders() for line in order["lines"])
     assert sold <= summary["units"] / 2
+    # Each run stands apart from the others on one sandbox.
+    assert (await replay(tmp_path / "day.csv", "--data", sandbox.data))["confirmed"] == 60
 
 
 @pytest.mark.parametrize("postgres_too", [False, True])

@@ -34,6 +34,12 @@ CORRUPTIONS = {
     "charged another amount": ("sandbox", "UPDATE gateway_intents SET amount = amount + 1", {"one-charge"}),
     "charged another currency": ("sandbox", "UPDATE gateway_intents SET currency = 'usd'", {"one-charge"}),
     "cancelled but charged": ("sandbox", "UPDATE gateway_intents SET status = 'succeeded'", {"cancelled-refunded"}),
+    "an order vanishes": ("orders", "DELETE FROM orders", {"no-lost-order"}),
+    "a charge has no order": (
+        "sandbox",
+        A_COPY_OF_THE_CHARGE.replace("currency, labels, status, 0", """currency, '{"orderId": "ord_x"}', status, 0"""),
+        {"no-lost-order"},
+    ),
     "an order stalls": (
         "orders",
         "UPDATE orders SET waiting_for = 'OMS', waiting_since = now() - interval '1 hour' WHERE status = 'CONFIRMED'",

@@ -100,18 +100,22 @@ async def test_a_crash_before_the_intent_was_stored_repeats_its_key(layer, monke
     assert await layer.database("sandbox").value("SELECT count(*) FROM gateway_intents") == 1
 
 
-async def test_a_500_that_the_gateway_stored_under_its_key_does_not_block_the_charge(layer, monkeypatch):
-    confirm, calls = Bank.confirm, []
+@pytest.mark.parametrize("action", ["create", "confirm", "refund"])
+async def test_a_500_that_the_gateway_stored_under_its_key_blocks_nothing(layer, monkeypatch, action):
+    original, calls = getattr(Bank, action), []
 
     async def fail_once(*arguments):
         calls.append(1)
         if len(calls) == 1:
             raise Refusal(500, "internal", "api_error")
-        return await confirm(*arguments)
+        return await original(*arguments)
 
-    monkeypatch.setattr(Bank, "confirm", fail_once)
+    monkeypatch.setattr(Bank, action, fail_once)
     await layer.sell(A=1)
-    assert await one_approved_charge(layer, await layer.place())
+    order_id = await layer.place()
+    assert await one_approved_charge(layer, order_id)
+    await layer.publish(events.RefundPayment(order_id=order_id, refund_id="r1", amount="40"))
+    await eventually(lambda: layer.clock.skip(minutes=5) or layer.charges(), lambda c: c[0]["refunded"] == "40.00")
     assert len(calls) == 2
 
 
@@ -216,7 +220,7 @@ async def test_a_refund_repeated_after_its_key_is_forgotten_is_made_once(layer, 
     intent = await gateway.create(Decimal(100), "COP", {"orderId": "ord_1"}, "create")
     assert (await gateway.confirm(intent.reference, "pm_card_visa", "confirm")).state is State.APPROVED
     for _ in range(2):
-        assert not (await gateway.refund(intent.reference, "r1", Decimal(30), "COP")).failure_code
+        assert not (await gateway.refund(intent.reference, "r1", Decimal(30), "COP", "key")).failure_code
         layer.clock.skip(days=2)
     assert (await layer.charges())[0]["refunded"] == "30.00"
     assert (await gateway.void(intent.reference)).state is State.APPROVED

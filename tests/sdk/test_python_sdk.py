@@ -32,6 +32,10 @@ async def test_the_async_client_reads_orders_and_waits(layer):
             (await andes.create_order(request(("S1", 1), token="tok_3ds"))).order_id
         )
         assert challenged.payment.next_action.url
+        verdict = asyncio.create_task(andes.wait_for_order(challenged.order_id, after_action=True))
+        await andes.get_order(challenged.order_id)
+        await layer.control("POST", "authentications", {"orderId": challenged.order_id, "passed": True})
+        assert (await verdict).status == "CONFIRMED"
         with pytest.raises(errors.StillPendingError):
             await andes.wait_for_order(
                 (await andes.create_order(request(("S1", 1), token="tok_late"))).order_id, timeout=0

@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 
 import httpx
 
+from andes_sdk.errors import CredentialsError
 from andes_sdk.operations import Operations
 from andes_sdk.session import Session
 from andes_sdk.steps import Alone, Give, Listing, Pause, Step, Steps, operation, resume
@@ -42,7 +43,10 @@ class _Client(Operations):
     @classmethod
     def for_sandbox(cls, client: str = "shop", data: str | PathLike[str] = ".andes", **options: Any) -> Self:
         """Connects to `andes up` as one of its clients."""
-        sandbox = json.loads(Path(data, "sandbox.json").read_bytes())
+        path = Path(data, "sandbox.json")
+        if not path.exists():
+            raise CredentialsError(f"There is no {path}. Run `andes up` here, or pass its folder as data=.")
+        sandbox = json.loads(path.read_bytes())
         secrets = sandbox["clients"][client]
         return cls(sandbox["baseUrl"], sandbox["tokenUrl"], secrets["clientId"], secrets["clientSecret"], **options)
 

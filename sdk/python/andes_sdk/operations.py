@@ -101,12 +101,15 @@ class Operations:
         return (yield from self._fetch(Order, get_order._get_kwargs(order_id)))
 
     @operation
-    def wait_for_order(self, order_id: str, *, timeout: float = 60) -> Steps[Order]:
-        """Returns once the order is confirmed or cancelled, or its `payment.next_action` needs the customer."""
+    def wait_for_order(self, order_id: str, *, timeout: float = 60, after_action: bool = False) -> Steps[Order]:
+        """Returns once the order is confirmed or cancelled, or its `payment.next_action` needs the customer.
+
+        When the customer is back from the bank, pass `after_action` to wait for the bank's verdict.
+        """
         deadline, wait = time.monotonic() + timeout, 0.05
         while True:
             order = yield from self._fetch(Order, get_order._get_kwargs(order_id))
-            if order.status != "PENDING_PAYMENT" or order.payment.next_action:
+            if order.status != "PENDING_PAYMENT" or (order.payment.next_action and not after_action):
                 return order
             if (left := deadline - time.monotonic()) <= 0:
                 raise StillPendingError(f"{order_id} is still waiting for its payment after {timeout:g} s.")

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from itertools import accumulate
 
-# Pasted numbers come with no-break spaces and typographic dashes too.
-_RUN = re.compile(r"\d(?:[\s\-\u2010-\u2015\u2212]*\d){12,}")
+# Pasted numbers come with invisible spaces and typographic dashes too.
+_RUN = re.compile(r"\d(?:[\s\-\xad\u200b-\u2015\u2060\u2212\ufeff]*\d){12,}")
 _GROUP = re.compile(r"\d+")
 _DOUBLED = (0, 2, 4, 6, 8, 1, 3, 5, 7, 9)
 

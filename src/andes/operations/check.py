@@ -97,6 +97,11 @@ async def _look(inspector: Inspector, patience: timedelta) -> Report:
             no_ledger,
         ),
         Verdict(
+            "no-lost-order",
+            "Every charge and confirmed reservation has its order",
+            list(invariants.lost(orders, reservations, charges)),
+        ),
+        Verdict(
             "nothing-stuck",
             "No order, event or dead letter is stuck",
             list(invariants.stuck(orders, backlogs, letters, patience)),

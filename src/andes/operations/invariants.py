@@ -80,9 +80,23 @@ def unrefunded(orders: Sequence[OrderState], charges: Charges) -> Iterator[str]:
     for order in orders:
         # One that still waits for its refund, or for the gateway's verdict, is in flight.
         if order.status == OrderStatus.CANCELLED and order.waiting_for is None:
-            net = sum(Decimal(charge.amount) - Decimal(charge.refunded) for charge in charges.get(order.order_id, ()))
+            net = _net(charges.get(order.order_id, ()))
             if net:
                 yield f"{order.order_id} is cancelled, but {net} {order.currency} is still charged"
+
+
+def lost(orders: Sequence[OrderState], reservations: Reservations, charges: Charges) -> Iterator[str]:
+    known = {order.order_id for order in orders}
+    for order_id, reservation in reservations.items():
+        if order_id not in known and reservation.status != "HELD":
+            yield f"{order_id} has a {reservation.status} reservation, but there is no such order"
+    for order_id, found in charges.items():
+        if order_id not in known and (net := _net(found)):
+            yield f"{order_id} was charged {net} {found[0].currency}, but there is no such order"
+
+
+def _net(charges: Sequence[Charge]) -> Decimal:
+    return sum((Decimal(charge.amount) - Decimal(charge.refunded) for charge in charges), Decimal(0))
 
 
 def stuck(

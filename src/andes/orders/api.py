@@ -47,6 +47,7 @@ class OrdersApi:
             status=status,
             updated_since=updated_since,
             before_id=cursor,
+            with_lines=False,
         )
         items = [views.summary(order) for order in orders[:limit]]
         return Reply(OrderPage(items=items, next_cursor=items[-1].order_id if len(orders) > limit else None))

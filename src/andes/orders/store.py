@@ -77,8 +77,10 @@ async def search(
     status: str | None = None,
     updated_since: datetime | None = None,
     before_id: str | None = None,
+    with_lines: bool = True,
 ) -> list[Order]:
     """Newest first."""
+    select = _SELECT if with_lines else _SELECT.replace("purchase", "jsonb_set(purchase, '{lines}', '[]') AS purchase")
     filters = {
         "partner_id =": partner_id,
         "external_order_id =": external_order_id,
@@ -87,7 +89,7 @@ async def search(
         "id <": before_id,
     }
     where, values = conditions(filters, first=2)
-    rows = await queries.fetch(f"{_SELECT} WHERE {where} ORDER BY id DESC LIMIT $1", limit, *values)
+    rows = await queries.fetch(f"{select} WHERE {where} ORDER BY id DESC LIMIT $1", limit, *values)
     return [_order(row) for row in rows]
 
 

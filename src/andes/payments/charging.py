@@ -1,6 +1,7 @@
 """The jobs that talk to the gateway. Each looks before it acts, so it is safe to repeat at any time."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import structlog
 
@@ -16,6 +17,8 @@ from andes_contracts.enums import RefundStatus
 log = structlog.get_logger()
 CHARGE = "charge"
 REFUND = "refund"
+# A refund that the gateway failed on may yet go through. It gets this long to show before a new key is tried.
+DOUBTFUL_REFUND_WAIT = timedelta(minutes=30)
 
 
 class Charging:
@@ -82,7 +85,15 @@ class Charging:
             return
         assert payment.reference is not None
         assert payment.currency is not None
-        outcome = await self._gateway.refund(payment.reference, refund_id, refund.amount, payment.currency)
+        try:
+            outcome = await self._gateway.refund(
+                payment.reference, refund_id, refund.amount, payment.currency, refund.key
+            )
+        except KeySpent:
+            async with self._database.transaction() as tx:
+                await store.put_refund(tx, replace(refund, key_round=refund.key_round + 1), self._clock.now())
+                jobs.again(tx, REFUND, job.key, self._clock.now() + DOUBTFUL_REFUND_WAIT)
+            return
         async with self._database.transaction() as tx:
             now = self._clock.now()
             if outcome.pending:

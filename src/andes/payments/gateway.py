@@ -64,7 +64,7 @@ class Gateway(Protocol):
     async def void(self, reference: str) -> Intent:
         """Stops the charge if it still can, and returns where it stands either way."""
 
-    async def refund(self, reference: str, refund_id: str, amount: Decimal, currency: str) -> RefundOutcome:
+    async def refund(self, reference: str, refund_id: str, amount: Decimal, currency: str, key: str) -> RefundOutcome:
         """Refunds at most once for each `refund_id` of a charge, however late it is repeated."""
 
     def ledger(self) -> AsyncIterator[list[LedgerEntry]]:

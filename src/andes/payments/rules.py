@@ -37,6 +37,11 @@ class Refund:
     amount: Decimal
     status: RefundStatus
     failure_code: str | None
+    key_round: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"{self.order_id}:refund:{self.refund_id}:{self.key_round}"
 
 
 def after(payment: Payment, intent: Intent) -> Payment:

@@ -84,17 +84,18 @@ async def next_key_round(queries: Queries, order_id: str) -> None:
 
 async def refunds(queries: Queries, order_id: str) -> dict[str, Refund]:
     rows = await queries.fetch(
-        "SELECT refund_id, amount, status, failure_code FROM refunds WHERE order_id = $1", order_id
+        "SELECT refund_id, amount, status, failure_code, key_round FROM refunds WHERE order_id = $1", order_id
     )
-    return {key: Refund(order_id, key, amount, RefundStatus(status), code) for key, amount, status, code in rows}
+    return {key: Refund(order_id, key, amount, RefundStatus(status), *rest) for key, amount, status, *rest in rows}
 
 
 async def put_refund(tx: Transaction, refund: Refund, now: datetime) -> None:
     await tx.execute(
         """
-        INSERT INTO refunds (order_id, refund_id, amount, status, failure_code, created_at)
-        VALUES ($1, $2, $3, $4, $5, $6)
-        ON CONFLICT (order_id, refund_id) DO UPDATE SET status = $4, failure_code = $5
+        INSERT INTO refunds (order_id, refund_id, amount, status, failure_code, key_round, created_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7)
+        ON CONFLICT (order_id, refund_id) DO UPDATE SET status = $4, failure_code = $5, key_round = $6
+            WHERE refunds.status = 'PENDING'
         """,
         *astuple(refund),
         now,

@@ -106,7 +106,7 @@ class StripeGateway:
             except stripe.InvalidRequestError:
                 return await self.look_up(reference)
 
-    async def refund(self, reference: str, refund_id: str, amount: Decimal, currency: str) -> RefundOutcome:
+    async def refund(self, reference: str, refund_id: str, amount: Decimal, currency: str, key: str) -> RefundOutcome:
         units = minor_units(amount, currency)
         if units is None:
             return RefundOutcome(failure_code="invalid_amount")
@@ -119,7 +119,7 @@ class StripeGateway:
             try:
                 made = await self._stripe.refunds.create_async(
                     {"payment_intent": reference, "amount": units, "metadata": {"refundId": refund_id}},
-                    {"idempotency_key": f"{reference}:refund:{refund_id}"},
+                    {"idempotency_key": key},
                 )
             except (stripe.InvalidRequestError, stripe.CardError) as error:
                 return RefundOutcome(failure_code=error.code or "refused")

@@ -38,4 +38,5 @@ class Refund(Table, table=True):
     amount: Decimal = decimal()
     status: str = text()
     failure_code: str | None = text()
+    key_round: int
     created_at: datetime = moment()

@@ -34,6 +34,7 @@ def upgrade() -> None:
         sa.Column("amount", sa.Numeric(), nullable=False),
         sa.Column("status", sa.Text(collation="C"), nullable=False),
         sa.Column("failure_code", sa.Text(collation="C"), nullable=True),
+        sa.Column("key_round", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("order_id", "refund_id"),
     )

@@ -107,6 +107,8 @@ class GatewayHttp:
         return {"object": "list", "url": "/v1/refunds", "has_more": False, "data": data}
 
     async def _challenge(self, request: Request) -> Response:
+        if not request.path_params["id"].isidentifier():
+            return Response(status_code=404)
         if request.method != "POST":
             return HTMLResponse(_CHALLENGE)
         try:

@@ -45,8 +45,9 @@ class Rehearsal:
         self._shop = shop
         self._operator = operator
         self._progress = progress
-        # A store of its own, so that another file's reservations take none of its stock.
-        self._outcome = Outcome(f"REPLAY-{day.digest()[:8]}")
+        # The same file and stock are the same run. Each run has a store of its own, and so its own stock.
+        self._run_id = uuid5(NAMESPACE_URL, f"andes:replay:{day.digest()}:{stock.normalize()}")
+        self._outcome = Outcome(f"REPLAY-{self._run_id.hex[:8]}")
         self._order_ids: list[str] = []
         self._prices_good_until = 0.0
         self._loading = asyncio.Lock()
@@ -122,14 +123,21 @@ class Rehearsal:
                 currency=self._day.currency,
             ),
         )
-        # The same file and stock give the same keys, so a second run retries the first.
-        key = uuid5(NAMESPACE_URL, f"andes:replay:{self._outcome.store_id}:{self._stock.normalize()}:{invoice}")
         try:
-            self._order_ids.append((await self._shop.create_order(order, idempotency_key=key)).order_id)
+            try:
+                await self._create(order)
+            except errors.ExternalOrderConflictError:
+                # Another run on this sandbox has used the invoice's number.
+                order.external_order_id = f"{invoice[:55]}:{uuid5(self._run_id, invoice).hex[:8]}"
+                await self._create(order)
         except errors.ApiError as error:
             if error.retryable:
                 raise
             self._outcome.refused[error.code] += 1
+
+    async def _create(self, order: models.OrderRequest) -> None:
+        key = uuid5(self._run_id, order.external_order_id)
+        self._order_ids.append((await self._shop.create_order(order, idempotency_key=key)).order_id)
 
     async def _settle(self, order_id: str) -> None:
         while True:

@@ -1,0 +1,1 @@
+"""Each module prints its own figures. `./run nox -s bench -- NAME` runs one."""

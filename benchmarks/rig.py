@@ -1,0 +1,23 @@
+"""A fresh sandbox for each benchmark, with the check run at the end."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.support import ports
+from tests.support.process import ANDES, SandboxProcess, run
+
+
+@asynccontextmanager
+async def fresh_sandbox():
+    with TemporaryDirectory(prefix="andes-bench-") as scratch:
+        sandbox = SandboxProcess(Path(scratch, "data"), ports.of("process"), event_contract=None)
+        try:
+            await sandbox.start("--empty")
+            async with sandbox.outsider() as driver:
+                yield sandbox, driver
+            check = await run(ANDES, "check", "--data", sandbox.data)
+            assert check.returncode == 0, check.stdout + check.stderr
+        finally:
+            await asyncio.to_thread(sandbox.stop)
