@@ -13,11 +13,11 @@ from hypothesis import settings
 from andes.edge.server import listen
 from andes.sandbox import postgres
 from andes.sandbox.folder import Folder
-from andes.sandbox.running import DATABASES, layer_and_simulators
-from andes.storage.migrating import migrate
+from andes.sandbox.running import layer_and_simulators, prepared_postgres
 from andes.telemetry.logs import configure
 from tests.support import ports
 from tests.support.clock import SkippingClock
+from tests.support.databases import DATABASES
 from tests.support.event_contract import EventContract
 from tests.support.layer import Layer
 from tests.support.process import SandboxProcess
@@ -33,12 +33,7 @@ def cluster(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("cluster"))
 
     async def start():
-        await stack.enter_async_context(folder.claimed())
-        server = await stack.enter_async_context(postgres.running(folder.postgres, folder.sockets, folder.postgres_log))
-        await server.create_databases(DATABASES)
-        for name, packages in DATABASES.items():
-            await migrate(server.dsn(name), packages)
-        return server
+        return await stack.enter_async_context(prepared_postgres(folder))
 
     stack, loop = AsyncExitStack(), asyncio.new_event_loop()
     yield folder, loop.run_until_complete(start())
@@ -85,11 +80,11 @@ def event_contract(tmp_path_factory):
 
 @pytest.fixture
 async def layer(cluster, dsns, clock, event_contract):
-    folder, _ = cluster
+    folder, server = cluster
     with listen("127.0.0.1", ports.of("layer")) as listener:
         async with (
-            layer_and_simulators(folder, listener, dsns, clock, empty=True) as sandbox,
-            Layer(sandbox, folder, clock) as running,
+            layer_and_simulators(folder, listener, server, clock, empty=True) as sandbox,
+            Layer(sandbox, folder, server, clock) as running,
         ):
             yield running
     await event_contract.check_log(dsns["events"], but=running.malformed)

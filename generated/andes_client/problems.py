@@ -69,6 +69,10 @@ class RequestInProgressError(ApiError):
     retryable = True
 
 
+class InvalidStateError(ApiError):
+    """409 INVALID_STATE: The state of this resource does not allow it."""
+
+
 class TooManySubscriptionsError(ApiError):
     """409 TOO_MANY_SUBSCRIPTIONS: A partner may have 20. Delete one first."""
 
@@ -125,6 +129,7 @@ ERRORS: dict[str, type[ApiError]] = {
     "INSUFFICIENT_STOCK": InsufficientStockError,
     "EXTERNAL_ORDER_CONFLICT": ExternalOrderConflictError,
     "REQUEST_IN_PROGRESS": RequestInProgressError,
+    "INVALID_STATE": InvalidStateError,
     "TOO_MANY_SUBSCRIPTIONS": TooManySubscriptionsError,
     "SUBSCRIPTION_DISABLED": SubscriptionDisabledError,
     "PAYLOAD_TOO_LARGE": PayloadTooLargeError,
@@ -149,6 +154,7 @@ __all__ = [
     "InsufficientStockError",
     "ExternalOrderConflictError",
     "RequestInProgressError",
+    "InvalidStateError",
     "TooManySubscriptionsError",
     "SubscriptionDisabledError",
     "PayloadTooLargeError",

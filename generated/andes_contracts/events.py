@@ -11,10 +11,48 @@ from typing_extensions import TypeAliasType
 
 class PriceFeedProgressed(Model):
     as_of: Annotated[AwareDatetime, Field(alias="asOf")]
+    held_back: Annotated[
+        list[StrictStr] | None,
+        Field(
+            alias="heldBack",
+            description="SKUs with a change that could not be translated, for which this does not hold.",
+        ),
+    ] = None
 
 
 class StockFeedProgressed(Model):
     feed: StrictStr
+    as_of: Annotated[AwareDatetime, Field(alias="asOf")]
+    held_back: Annotated[
+        list[StrictStr] | None,
+        Field(
+            alias="heldBack",
+            description="SKUs with a change that could not be translated, for which this does not hold.",
+        ),
+    ] = None
+
+
+class RawRecord(Model):
+    system: Annotated[StrictStr, Field(description="The adapter's name.")]
+    entity: StrictStr
+    key: Annotated[
+        StrictStr,
+        Field(description="The SKU, customer or order that the row is about."),
+    ]
+    fields: Annotated[
+        dict[str, StrictStr], Field(description="As text. A null is left out.")
+    ]
+    deleted: StrictBool
+    changed_at: Annotated[AwareDatetime, Field(alias="changedAt")]
+    doubtful_time: Annotated[StrictBool, Field(alias="doubtfulTime")]
+    sequence: Annotated[
+        StrictInt, Field(description="The order in which rows were read.", ge=0)
+    ]
+
+
+class RawProgress(Model):
+    system: Annotated[StrictStr, Field(description="The adapter's name.")]
+    entity: StrictStr
     as_of: Annotated[AwareDatetime, Field(alias="asOf")]
 
 
@@ -85,7 +123,7 @@ CancellationReason = TypeAliasType(
     Annotated[
         StrictStr,
         Field(
-            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. New values may appear."
+            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. New values may appear."
         ),
     ],
 )
@@ -413,6 +451,12 @@ class OmsRegistrationDelayed(Model):
 class OmsOrderRefused(Model):
     order_id: Annotated[OrderId, Field(alias="orderId")]
     refusal_code: Annotated[StrictStr, Field(alias="refusalCode")]
+    sequence: Annotated[
+        StrictInt | None,
+        Field(
+            description="Set when the OMS refuses after it had taken the order. Grows each time."
+        ),
+    ] = None
 
 
 class OrderDispatched(Model):
@@ -434,3 +478,55 @@ class OrderDelivered(Model):
     sequence: Annotated[
         StrictInt, Field(description="Grows with each event of the order.", ge=1)
     ]
+
+
+class ProductListed(Model):
+    sku: Identifier
+    name: Annotated[StrictStr | None, Field(description="Replaces its name.")] = None
+
+
+class ShippedItem(Model):
+    sku: Identifier
+    quantity: Annotated[StrictInt, Field(ge=1, le=1000000000000)]
+
+
+class DispatchStarted(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    shipment_id: Annotated[Identifier, Field(alias="shipmentId")]
+    lines: Annotated[list[ShippedItem], Field(min_length=1)]
+    carrier: StrictStr | None = None
+    tracking_number: Annotated[StrictStr | None, Field(alias="trackingNumber")] = None
+    occurred_at: Annotated[
+        AwareDatetime, Field(alias="occurredAt", description="On the WMS's clock.")
+    ]
+    posted_by: Annotated[
+        AwareDatetime,
+        Field(
+            alias="postedBy",
+            description="`occurredAt` plus the posting lag. Counts as of this time lack these units.",
+        ),
+    ]
+
+
+class DeliveryConfirmed(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    shipment_id: Annotated[Identifier, Field(alias="shipmentId")]
+    occurred_at: Annotated[AwareDatetime, Field(alias="occurredAt")]
+
+
+class CancelOmsOrder(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+
+
+class OmsOrderCancelled(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+
+
+class OmsCancellationRefused(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+
+
+class OmsLinesCancelled(Model):
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    cancellation_id: Annotated[Identifier, Field(alias="cancellationId")]
+    lines: Annotated[list[LineQuantity], Field(min_length=1)]

@@ -87,7 +87,7 @@ CancellationReason = TypeAliasType(
     Annotated[
         StrictStr,
         Field(
-            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. New values may appear."
+            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. New values may appear."
         ),
     ],
 )
@@ -460,7 +460,7 @@ class FieldError(Model):
 
 class PriceSetting(Model):
     """
-    A new base price.
+    A new price, which is the base price unless it names a channel or segment.
     """
 
     model_config = ConfigDict(
@@ -469,6 +469,8 @@ class PriceSetting(Model):
     sku: Identifier
     unit_price: Annotated[Amount, Field(alias="unitPrice")]
     currency: Currency
+    channel: Identifier | None = None
+    segment: Identifier | None = None
     correction: Annotated[
         StrictBool, Field(description="Ends all earlier versions at once.")
     ] = False
@@ -494,6 +496,59 @@ class StockSetting(Model):
     sku: Identifier
     store_id: Annotated[Identifier, Field(alias="storeId")]
     on_hand: Annotated[StrictInt, Field(alias="onHand", ge=0, le=1000000000000)]
+
+
+class SegmentSetting(Model):
+    """
+    A customer's segment. Without `segment`, the customer has none.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    customer_id: Annotated[Identifier, Field(alias="customerId")]
+    segment: Identifier | None = None
+
+
+class DeliveryRequest(Model):
+    """
+    An order to deliver.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    order_id: Annotated[Identifier, Field(alias="orderId")]
+
+
+class Units(Model):
+    """
+    Some units of one SKU.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    sku: Identifier
+    quantity: Annotated[StrictInt, Field(ge=1, le=2000000000)]
+
+
+class Parcels(Model):
+    """
+    Parcels, by the ids that the order shows.
+    """
+
+    shipment_ids: Annotated[list[StrictStr], Field(alias="shipmentIds")]
+
+
+class CrmPurchase(Model):
+    """
+    One purchase.
+    """
+
+    order_id: Annotated[StrictStr, Field(alias="orderId")]
+    customer_id: Annotated[StrictStr, Field(alias="customerId")]
+    total: Money
 
 
 class Applied(Model):
@@ -865,6 +920,58 @@ class StockSettings(Model):
     items: Annotated[list[StockSetting], Field(max_length=10000)]
 
 
+class SegmentSettings(Model):
+    """
+    Segments to set, in order.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    items: Annotated[list[SegmentSetting], Field(max_length=1000)]
+
+
+class DispatchRequest(Model):
+    """
+    A parcel to ship.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    order_id: Annotated[Identifier, Field(alias="orderId")]
+    lines: Annotated[list[Units] | None, Field(max_length=2000, min_length=1)] = None
+    stock_lag_seconds: Annotated[
+        float | None,
+        Field(
+            alias="stockLagSeconds",
+            description="Holds the stock feed back this long, so that the dispatch is heard of first.",
+            ge=0.0,
+            le=3600.0,
+        ),
+    ] = None
+
+
+class ShortPick(Model):
+    """
+    Units that the store cannot find.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    order_id: Annotated[Identifier, Field(alias="orderId")]
+    lines: Annotated[list[Units] | None, Field(max_length=2000, min_length=1)] = None
+
+
+class CrmPurchaseList(Model):
+    """
+    What the CRM has been told.
+    """
+
+    items: list[CrmPurchase]
+
+
 class Ledger(Model):
     """
     The gateway's own record.
@@ -878,6 +985,7 @@ class OmsOrder(Model):
     An order as the OMS received it.
     """
 
+    status: StrictStr
     oms_order_id: Annotated[StrictStr, Field(alias="omsOrderId")]
     order_id: Annotated[StrictStr, Field(alias="orderId")]
     external_order_id: Annotated[StrictStr, Field(alias="externalOrderId")]

@@ -14,6 +14,7 @@ class Code(StrEnum):
     INSUFFICIENT_STOCK = "INSUFFICIENT_STOCK"
     EXTERNAL_ORDER_CONFLICT = "EXTERNAL_ORDER_CONFLICT"
     REQUEST_IN_PROGRESS = "REQUEST_IN_PROGRESS"
+    INVALID_STATE = "INVALID_STATE"
     TOO_MANY_SUBSCRIPTIONS = "TOO_MANY_SUBSCRIPTIONS"
     SUBSCRIPTION_DISABLED = "SUBSCRIPTION_DISABLED"
     PAYLOAD_TOO_LARGE = "PAYLOAD_TOO_LARGE"
@@ -68,6 +69,7 @@ STATUS: dict[Code, int] = {
     Code.INSUFFICIENT_STOCK: 409,
     Code.EXTERNAL_ORDER_CONFLICT: 409,
     Code.REQUEST_IN_PROGRESS: 409,
+    Code.INVALID_STATE: 409,
     Code.TOO_MANY_SUBSCRIPTIONS: 409,
     Code.SUBSCRIPTION_DISABLED: 409,
     Code.PAYLOAD_TOO_LARGE: 413,
@@ -91,6 +93,7 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.INSUFFICIENT_STOCK: ('Not enough stock', 'Nothing was reserved. `errors` gives what is available for each short line.'),
         Code.EXTERNAL_ORDER_CONFLICT: ('That order id is taken', 'This externalOrderId belongs to an order with another channel, store, goods or total.'),
         Code.REQUEST_IN_PROGRESS: ('The request is still running', 'An earlier request for this has not finished. Retry with the same key.'),
+        Code.INVALID_STATE: ('Not possible now', 'The state of this resource does not allow it.'),
         Code.TOO_MANY_SUBSCRIPTIONS: ('Too many subscriptions', 'A partner may have 20. Delete one first.'),
         Code.SUBSCRIPTION_DISABLED: ('The subscription is disabled', 'Its endpoint answered 410. Recover it to enable it again.'),
         Code.PAYLOAD_TOO_LARGE: ('The body is too large', "The body is over this route's limit."),
@@ -112,6 +115,7 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.INSUFFICIENT_STOCK: ('Existencias insuficientes', 'No se reservó nada. `errors` indica lo disponible para cada línea afectada.'),
         Code.EXTERNAL_ORDER_CONFLICT: ('Ese pedido ya existe', 'Este externalOrderId es de un pedido con otro canal, tienda, artículos o total.'),
         Code.REQUEST_IN_PROGRESS: ('La solicitud sigue en curso', 'Una solicitud anterior no ha terminado. Reintente con la misma clave.'),
+        Code.INVALID_STATE: ('No es posible ahora', 'El estado de este recurso no lo permite.'),
         Code.TOO_MANY_SUBSCRIPTIONS: ('Demasiadas suscripciones', 'Un socio puede tener 20. Elimine una primero.'),
         Code.SUBSCRIPTION_DISABLED: ('La suscripción está desactivada', 'Su destino respondió 410. Recupérela para activarla de nuevo.'),
         Code.PAYLOAD_TOO_LARGE: ('El cuerpo es demasiado grande', 'El cuerpo supera el límite de esta ruta.'),

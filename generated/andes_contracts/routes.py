@@ -50,6 +50,11 @@ ROUTES: dict[str, Route] = {
     "getSpec": Route("reference", "get_spec", {"name": "name"}, None),
     "setPrices": Route("sandbox", "set_prices", {}, models.PriceSettings),
     "setStock": Route("sandbox", "set_stock", {}, models.StockSettings),
+    "setSegments": Route("sandbox", "set_segments", {}, models.SegmentSettings),
+    "dispatchOrder": Route("sandbox", "dispatch_order", {}, models.DispatchRequest),
+    "deliverOrder": Route("sandbox", "deliver_order", {}, models.DeliveryRequest),
+    "cancelOmsLines": Route("sandbox", "cancel_oms_lines", {}, models.ShortPick),
+    "listCrmPurchases": Route("sandbox", "list_crm_purchases", {}, None),
     "listCharges": Route("sandbox", "list_charges", {"orderId": "order_id"}, None),
     "authenticateCustomer": Route("sandbox", "authenticate_customer", {}, models.Authentication),
     "listOmsOrders": Route("sandbox", "list_oms_orders", {"orderId": "order_id"}, None),
@@ -255,7 +260,7 @@ class SandboxApi(Protocol[Call]):
         *,
         body: models.PriceSettings,
     ) -> Reply[models.Applied]:
-        """PUT /sandbox/prices: Set base prices in the ERP"""
+        """PUT /sandbox/prices: Set prices in the ERP"""
 
     async def set_stock(
         self,
@@ -264,6 +269,44 @@ class SandboxApi(Protocol[Call]):
         body: models.StockSettings,
     ) -> Reply[models.Applied]:
         """PUT /sandbox/stock: Set stock in the WMS"""
+
+    async def set_segments(
+        self,
+        call: Call,
+        *,
+        body: models.SegmentSettings,
+    ) -> Reply[models.Applied]:
+        """PUT /sandbox/segments: Set customers' segments in the CRM"""
+
+    async def dispatch_order(
+        self,
+        call: Call,
+        *,
+        body: models.DispatchRequest,
+    ) -> Reply[models.Parcels]:
+        """POST /sandbox/dispatches: Ship a parcel from the WMS"""
+
+    async def deliver_order(
+        self,
+        call: Call,
+        *,
+        body: models.DeliveryRequest,
+    ) -> Reply[models.Parcels]:
+        """POST /sandbox/deliveries: Deliver an order's parcels"""
+
+    async def cancel_oms_lines(
+        self,
+        call: Call,
+        *,
+        body: models.ShortPick,
+    ) -> Reply[None]:
+        """POST /sandbox/short-picks: Cancel lines in the OMS"""
+
+    async def list_crm_purchases(
+        self,
+        call: Call,
+    ) -> Reply[models.CrmPurchaseList]:
+        """GET /sandbox/crm-purchases: Read the CRM's purchases"""
 
     async def list_charges(
         self,

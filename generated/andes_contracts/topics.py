@@ -25,6 +25,7 @@ PricesData: TypeAlias = (
     | events.PriceChanged
     | events.PriceWithdrawn
     | events.PriceFeedProgressed
+    | events.ProductListed
 )
 PRICES: Topic[PricesData] = Topic(
     "andes.catalog.prices.v1",
@@ -34,6 +35,7 @@ PRICES: Topic[PricesData] = Topic(
         "andes.price-changed.v1": events.PriceChanged,
         "andes.price-withdrawn.v1": events.PriceWithdrawn,
         "andes.price-feed-progressed.v1": events.PriceFeedProgressed,
+        "andes.product-listed.v1": events.ProductListed,
     },
 )
 
@@ -139,12 +141,14 @@ PAYMENT_RESULTS: Topic[PaymentResultsData] = Topic(
 
 OmsCommandsData: TypeAlias = (
     events.RegisterOrder
+    | events.CancelOmsOrder
 )
 OMS_COMMANDS: Topic[OmsCommandsData] = Topic(
     "andes.oms.commands.v1",
     "order_id",
     {
         "andes.register-order.v1": events.RegisterOrder,
+        "andes.cancel-oms-order.v1": events.CancelOmsOrder,
     },
 )
 
@@ -152,6 +156,9 @@ OmsEventsData: TypeAlias = (
     events.OmsOrderRegistered
     | events.OmsRegistrationDelayed
     | events.OmsOrderRefused
+    | events.OmsOrderCancelled
+    | events.OmsCancellationRefused
+    | events.OmsLinesCancelled
 )
 OMS_EVENTS: Topic[OmsEventsData] = Topic(
     "andes.oms.events.v1",
@@ -160,6 +167,35 @@ OMS_EVENTS: Topic[OmsEventsData] = Topic(
         "andes.oms-order-registered.v1": events.OmsOrderRegistered,
         "andes.oms-registration-delayed.v1": events.OmsRegistrationDelayed,
         "andes.oms-order-refused.v1": events.OmsOrderRefused,
+        "andes.oms-order-cancelled.v1": events.OmsOrderCancelled,
+        "andes.oms-cancellation-refused.v1": events.OmsCancellationRefused,
+        "andes.oms-lines-cancelled.v1": events.OmsLinesCancelled,
+    },
+)
+
+FulfillmentData: TypeAlias = (
+    events.DispatchStarted
+    | events.DeliveryConfirmed
+)
+FULFILLMENT: Topic[FulfillmentData] = Topic(
+    "andes.fulfillment.events.v1",
+    "order_id",
+    {
+        "andes.dispatch-started.v1": events.DispatchStarted,
+        "andes.delivery-confirmed.v1": events.DeliveryConfirmed,
+    },
+)
+
+RawData: TypeAlias = (
+    events.RawRecord
+    | events.RawProgress
+)
+RAW: Topic[RawData] = Topic(
+    "raw.{system}.{entity}",
+    "key",
+    {
+        "andes.raw-record.v1": events.RawRecord,
+        "andes.raw-progress.v1": events.RawProgress,
     },
 )
 
@@ -173,4 +209,6 @@ ALL: tuple[Topic[Model], ...] = (
     PAYMENT_RESULTS,
     OMS_COMMANDS,
     OMS_EVENTS,
+    FULFILLMENT,
+    RAW,
 )

@@ -18,6 +18,7 @@ channels:
       PriceChangedEvent: {$ref: '#/components/messages/PriceChangedEvent'}
       PriceWithdrawnEvent: {$ref: '#/components/messages/PriceWithdrawnEvent'}
       PriceFeedProgressedEvent: {$ref: '#/components/messages/PriceFeedProgressedEvent'}
+      ProductListedEvent: {$ref: '#/components/messages/ProductListedEvent'}
   segments:
     address: andes.crm.segments.v1
     description: Which segment each customer is in.
@@ -77,6 +78,7 @@ channels:
     x-key: orderId
     messages:
       RegisterOrderEvent: {$ref: '#/components/messages/RegisterOrderEvent'}
+      CancelOmsOrderEvent: {$ref: '#/components/messages/CancelOmsOrderEvent'}
   omsEvents:
     address: andes.oms.events.v1
     description: What the OMS did.
@@ -85,6 +87,26 @@ channels:
       OmsOrderRegisteredEvent: {$ref: '#/components/messages/OmsOrderRegisteredEvent'}
       OmsRegistrationDelayedEvent: {$ref: '#/components/messages/OmsRegistrationDelayedEvent'}
       OmsOrderRefusedEvent: {$ref: '#/components/messages/OmsOrderRefusedEvent'}
+      OmsOrderCancelledEvent: {$ref: '#/components/messages/OmsOrderCancelledEvent'}
+      OmsCancellationRefusedEvent: {$ref: '#/components/messages/OmsCancellationRefusedEvent'}
+      OmsLinesCancelledEvent: {$ref: '#/components/messages/OmsLinesCancelledEvent'}
+  fulfillment:
+    address: andes.fulfillment.events.v1
+    description: What the warehouse has shipped and delivered.
+    x-key: orderId
+    messages:
+      DispatchStartedEvent: {$ref: '#/components/messages/DispatchStartedEvent'}
+      DeliveryConfirmedEvent: {$ref: '#/components/messages/DeliveryConfirmedEvent'}
+  raw:
+    address: 'raw.{system}.{entity}'
+    description: What an adapter read, in its system's own words, but only the fields that it lists.
+    x-key: key
+    parameters:
+      system: {description: 'The adapter, such as `wms`.'}
+      entity: {description: 'The kind of row, such as `stock`.'}
+    messages:
+      RawRecordEvent: {$ref: '#/components/messages/RawRecordEvent'}
+      RawProgressEvent: {$ref: '#/components/messages/RawProgressEvent'}
 
 operations:
   readPrices:
@@ -105,7 +127,7 @@ operations:
     channel: {$ref: '#/channels/reservations'}
   readOrderEvents:
     action: receive
-    summary: 'Written by: orders. Read by: webhooks.'
+    summary: 'Written by: orders. Read by: webhooks, crm.'
     channel: {$ref: '#/channels/orderEvents'}
   readPaymentCommands:
     action: receive
@@ -121,8 +143,16 @@ operations:
     channel: {$ref: '#/channels/omsCommands'}
   readOmsEvents:
     action: receive
-    summary: 'Written by: oms. Read by: orders.'
+    summary: 'Written by: oms. Read by: orders, wms.'
     channel: {$ref: '#/channels/omsEvents'}
+  readFulfillment:
+    action: receive
+    summary: 'Written by: wms. Read by: inventory, orders.'
+    channel: {$ref: '#/channels/fulfillment'}
+  readRaw:
+    action: receive
+    summary: 'Written by: each adapter. Read by: that adapter.'
+    channel: {$ref: '#/channels/raw'}
 
 components:
   messages:
@@ -651,6 +681,155 @@ components:
             type: andes.order-delivered.v1
             data: {orderId: ord_01JC8ZB7Q2X9, externalOrderId: MKP-778899, channel: mkp-andino,
                    status: DELIVERED, sequence: 5}
+    ProductListedEvent:
+      summary: A price file names this SKU. It is made, active everywhere, only if it is unknown.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.product-listed.v1}
+              data: {$ref: '#/components/schemas/ProductListed'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/files
+            type: andes.product-listed.v1
+            data: {sku: SKU-1001, name: Moka}
+    DispatchStartedEvent:
+      summary: A parcel has left. A repeat of its `shipmentId` can only add the carrier or tracking number.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.dispatch-started.v1}
+              data: {$ref: '#/components/schemas/DispatchStarted'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.dispatch-started.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, shipmentId: '90017', lines: [{sku: SKU-1001,
+                   quantity: 2}], trackingNumber: TRK90017, occurredAt: '2026-11-10T18:04:11Z',
+                   postedBy: '2026-11-10T18:04:11Z'}
+    DeliveryConfirmedEvent:
+      summary: A parcel has arrived. This may come before its dispatch.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.delivery-confirmed.v1}
+              data: {$ref: '#/components/schemas/DeliveryConfirmed'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.delivery-confirmed.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, shipmentId: '90017', occurredAt: '2026-11-10T18:04:11Z'}
+    CancelOmsOrderEvent:
+      summary: Ask the OMS to stop the order. If it agrees, it will not take that order later either.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.cancel-oms-order.v1}
+              data: {$ref: '#/components/schemas/CancelOmsOrder'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.cancel-oms-order.v1
+            data: {orderId: ord_01JC8ZB7Q2X9}
+    OmsOrderCancelledEvent:
+      summary: The OMS has stopped all that has not shipped, as asked or by itself.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.oms-order-cancelled.v1}
+              data: {$ref: '#/components/schemas/OmsOrderCancelled'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/oms
+            type: andes.oms-order-cancelled.v1
+            data: {orderId: ord_01JC8ZB7Q2X9}
+    OmsCancellationRefusedEvent:
+      summary: It is too late to stop the order.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.oms-cancellation-refused.v1}
+              data: {$ref: '#/components/schemas/OmsCancellationRefused'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/oms
+            type: andes.oms-cancellation-refused.v1
+            data: {orderId: ord_01JC8ZB7Q2X9}
+    OmsLinesCancelledEvent:
+      summary: These units will not ship, as after a short pick.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.oms-lines-cancelled.v1}
+              data: {$ref: '#/components/schemas/OmsLinesCancelled'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/oms
+            type: andes.oms-lines-cancelled.v1
+            data: {orderId: ord_01JC8ZB7Q2X9, cancellationId: '5120', lines: [{lineId: '1',
+                   quantity: 1}]}
+    RawRecordEvent:
+      summary: One row of the system.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.raw-record.v1}
+              data: {$ref: '#/components/schemas/RawRecord'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.raw-record.v1
+            data: {system: wms, entity: stock, key: SKU-1001, fields: {itm_cd: SKU-1001,
+                   qty_oh: '44.000'}, deleted: false, changedAt: '2026-11-10T18:04:11Z',
+                   doubtfulTime: false, sequence: 912}
+    RawProgressEvent:
+      summary: Every row changed up to `asOf` is earlier on this topic. It goes to every partition.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.raw-progress.v1}
+              data: {$ref: '#/components/schemas/RawProgress'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.raw-progress.v1
+            data: {system: wms, entity: stock, asOf: '2026-11-10T18:04:11Z'}
 
   schemas:
     Envelope:
@@ -716,6 +895,7 @@ components:
       required: [asOf]
       properties:
         asOf: {type: string, format: date-time}
+        heldBack: {type: array, description: 'SKUs with a change that could not be translated, for which this does not hold.', items: {type: string}}
     CustomerSegmentChanged:
       type: object
       required: [customerId, changedAt, sequence]
@@ -742,6 +922,7 @@ components:
       properties:
         feed: {type: string}
         asOf: {type: string, format: date-time}
+        heldBack: {type: array, description: 'SKUs with a change that could not be translated, for which this does not hold.', items: {type: string}}
     ReservationChanged:
       type: object
       required: [orderId, status]
@@ -897,6 +1078,7 @@ components:
       properties:
         orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
         refusalCode: {type: string}
+        sequence: {type: integer, description: 'Set when the OMS refuses after it had taken the order. Grows each time.'}
     OrderDispatched:
       type: object
       required: [orderId, externalOrderId, channel, status, sequence, shipment]
@@ -908,3 +1090,74 @@ components:
       required: [orderId, externalOrderId, channel, status, sequence]
       properties:
         <<: *order
+    ProductListed:
+      type: object
+      required: [sku]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        name: {type: string, description: 'Replaces its name.'}
+    ShippedItem:
+      type: object
+      required: [sku, quantity]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        quantity: {type: integer, minimum: 1, maximum: 1000000000000}
+    DispatchStarted:
+      type: object
+      required: [orderId, shipmentId, lines, occurredAt, postedBy]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        shipmentId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        lines: {type: array, minItems: 1, items: {$ref: '#/components/schemas/ShippedItem'}}
+        carrier: {type: string}
+        trackingNumber: {type: string}
+        occurredAt: {type: string, format: date-time, description: 'On the WMS''s clock.'}
+        postedBy: {type: string, format: date-time, description: '`occurredAt` plus the posting lag. Counts as of this time lack these units.'}
+    DeliveryConfirmed:
+      type: object
+      required: [orderId, shipmentId, occurredAt]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        shipmentId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        occurredAt: {type: string, format: date-time}
+    CancelOmsOrder:
+      type: object
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+    OmsOrderCancelled:
+      type: object
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+    OmsCancellationRefused:
+      type: object
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+    OmsLinesCancelled:
+      type: object
+      required: [orderId, cancellationId, lines]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        cancellationId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        lines: {type: array, minItems: 1, items: {$ref: '../vocabulary.yaml#/components/schemas/LineQuantity'}}
+    RawRecord:
+      type: object
+      required: [system, entity, key, fields, deleted, changedAt, doubtfulTime, sequence]
+      properties:
+        system: {type: string, description: 'The adapter''s name.'}
+        entity: {type: string}
+        key: {type: string, description: 'The SKU, customer or order that the row is about.'}
+        fields: {type: object, description: As text. A null is left out., additionalProperties: {type: string}}
+        deleted: {type: boolean}
+        changedAt: {type: string, format: date-time}
+        doubtfulTime: {type: boolean}
+        sequence: {type: integer, minimum: 0, description: The order in which rows were read.}
+    RawProgress:
+      type: object
+      required: [system, entity, asOf]
+      properties:
+        system: {type: string, description: 'The adapter''s name.'}
+        entity: {type: string}
+        asOf: {type: string, format: date-time}

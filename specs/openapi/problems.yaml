@@ -55,6 +55,12 @@ x-problems:
     es: [La solicitud sigue en curso, Una solicitud anterior no ha terminado. Reintente con la misma clave.]
     advice: >-
       Wait for `Retry-After`. If the first request has died, a retry takes over within 10 seconds.
+  INVALID_STATE:
+    status: 409
+    en: [Not possible now, The state of this resource does not allow it.]
+    es: [No es posible ahora, El estado de este recurso no lo permite.]
+    advice: >-
+      Read the resource to see where it stands.
   TOO_MANY_SUBSCRIPTIONS:
     status: 409
     en: [Too many subscriptions, A partner may have 20. Delete one first.]

@@ -70,7 +70,8 @@ paths:
           description: The file.
           schema:
             type: string
-            enum: [partner.json, openapi.json, asyncapi.json, inventory.proto, orders.proto, inspection.proto]
+            enum: [partner.json, openapi.json, asyncapi.json, inventory.proto, orders.proto, inspection.proto,
+                   operations.proto]
       responses:
         '200':
           description: The file.

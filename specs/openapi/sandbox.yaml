@@ -5,7 +5,7 @@ paths:
     put:
       operationId: setPrices
       tags: [sandbox]
-      summary: Set base prices in the ERP
+      summary: Set prices in the ERP
       description: >-
         Applies the items in order, making products as needed, and replies once pricing and orders both have
         them. Takes 10,000 items in 4 MiB. While the ERP is down the answer is 503.
@@ -42,6 +42,91 @@ paths:
             example: {items: [{sku: SKU-1001, storeId: BOG-01, onHand: 100}]}
       responses:
         '200': *applied
+  /sandbox/segments:
+    put:
+      operationId: setSegments
+      tags: [sandbox]
+      summary: Set customers' segments in the CRM
+      description: Replies once pricing and orders both have them. While the CRM is down the answer is 503.
+      security: [oauth: ['sandbox:control']]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SegmentSettings'}
+            example: {items: [{customerId: cus_8f3a21, segment: gold}]}
+      responses:
+        '200': *applied
+  /sandbox/dispatches:
+    post:
+      operationId: dispatchOrder
+      tags: [sandbox]
+      summary: Ship a parcel from the WMS
+      description: >-
+        Ships these lines, or all that is left, and replies once the layer has the dispatch. 404 unless the OMS has
+        the order; 409 if it is cancelled, or has fewer units left. While the WMS is down the answer is 503.
+      security: [oauth: ['sandbox:control']]
+      x-problems: [NOT_FOUND, INVALID_STATE]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DispatchRequest'}
+            example: {orderId: ord_01JC8ZB7Q2X9, lines: [{sku: SKU-1001, quantity: 1}]}
+      responses:
+        '200': &parcels
+          description: The parcels concerned.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Parcels'}
+              example: {shipmentIds: ['90017']}
+  /sandbox/deliveries:
+    post:
+      operationId: deliverOrder
+      tags: [sandbox]
+      summary: Deliver an order's parcels
+      description: Delivers all that have shipped, and replies once the layer has that. 409 if none has shipped.
+      security: [oauth: ['sandbox:control']]
+      x-problems: [NOT_FOUND, INVALID_STATE]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DeliveryRequest'}
+            example: {orderId: ord_01JC8ZB7Q2X9}
+      responses:
+        '200': *parcels
+  /sandbox/short-picks:
+    post:
+      operationId: cancelOmsLines
+      tags: [sandbox]
+      summary: Cancel lines in the OMS
+      description: Cancels these units, or all that have not shipped, and replies once the layer has heard.
+      security: [oauth: ['sandbox:control']]
+      x-problems: [NOT_FOUND, INVALID_STATE]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ShortPick'}
+            example: {orderId: ord_01JC8ZB7Q2X9, lines: [{sku: SKU-1001, quantity: 1}]}
+      responses:
+        '204': {description: They are cancelled.}
+  /sandbox/crm-purchases:
+    get:
+      operationId: listCrmPurchases
+      tags: [sandbox]
+      summary: Read the CRM's purchases
+      description: The confirmed orders that named a `customerId`, as the CRM has them for loyalty points.
+      security: [oauth: ['sandbox:control']]
+      responses:
+        '200':
+          description: The purchases.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CrmPurchaseList'}
+              example:
+                items: [{orderId: ord_01JC8ZB7Q2X9, customerId: cus_8f3a21, total: {amount: '319800.00', currency: COP}}]
   /sandbox/charges:
     get:
       operationId: listCharges
@@ -99,6 +184,7 @@ paths:
                     orderId: ord_01JC8ZB7Q2X9
                     externalOrderId: MKP-778899
                     storeId: BOG-01
+                    status: OPEN
                     total: {amount: '319800.00', currency: COP}
                     lines: [{sku: SKU-1001, quantity: 2, unitPrice: '159900.00'}]
                     customer: {name: Laura Gómez}
@@ -109,8 +195,8 @@ paths:
       tags: [sandbox]
       summary: Take a system down, or bring it back
       description: >-
-        A gateway or OMS that is down answers 503. An ERP or WMS that is down stops its feed, so prices or stock
-        turn stale. Nothing reads from the CRM yet. An outage lasts across restarts.
+        A gateway, OMS or CRM that is down answers 503. An ERP or WMS that is down refuses its adapter's connections,
+        so prices or stock turn stale. An outage lasts across restarts.
       security: [oauth: ['sandbox:control']]
       x-problems: [NOT_FOUND]
       parameters:
@@ -144,13 +230,15 @@ components:
         items: {type: array, maxItems: 10000, items: {$ref: '#/components/schemas/PriceSetting'}}
     PriceSetting:
       type: object
-      description: A new base price.
+      description: A new price, which is the base price unless it names a channel or segment.
       additionalProperties: false
       required: [sku, unitPrice, currency]
       properties:
         sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
         currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        channel: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        segment: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         correction: {type: boolean, default: false, description: Ends all earlier versions at once.}
         name: {type: string, minLength: 1, maxLength: 200, pattern: '^[^\x00]*$', description: The product's name.}
     StockSettings:
@@ -169,6 +257,77 @@ components:
         sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         storeId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         onHand: {type: integer, minimum: 0, maximum: 1000000000000}
+    SegmentSettings:
+      type: object
+      description: Segments to set, in order.
+      additionalProperties: false
+      required: [items]
+      properties:
+        items: {type: array, maxItems: 1000, items: {$ref: '#/components/schemas/SegmentSetting'}}
+    SegmentSetting:
+      type: object
+      description: A customer's segment. Without `segment`, the customer has none.
+      additionalProperties: false
+      required: [customerId]
+      properties:
+        customerId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        segment: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+    DispatchRequest:
+      type: object
+      description: A parcel to ship.
+      additionalProperties: false
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        lines: &units {type: array, minItems: 1, maxItems: 2000, items: {$ref: '#/components/schemas/Units'}}
+        stockLagSeconds:
+          type: number
+          minimum: 0
+          maximum: 3600
+          description: Holds the stock feed back this long, so that the dispatch is heard of first.
+    DeliveryRequest:
+      type: object
+      description: An order to deliver.
+      additionalProperties: false
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+    ShortPick:
+      type: object
+      description: Units that the store cannot find.
+      additionalProperties: false
+      required: [orderId]
+      properties:
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        lines: *units
+    Units:
+      type: object
+      description: Some units of one SKU.
+      additionalProperties: false
+      required: [sku, quantity]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        quantity: {type: integer, minimum: 1, maximum: 2000000000}
+    Parcels:
+      type: object
+      description: Parcels, by the ids that the order shows.
+      required: [shipmentIds]
+      properties:
+        shipmentIds: {type: array, items: {type: string}}
+    CrmPurchaseList:
+      type: object
+      description: What the CRM has been told.
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/CrmPurchase'}}
+    CrmPurchase:
+      type: object
+      description: One purchase.
+      required: [orderId, customerId, total]
+      properties:
+        orderId: {type: string}
+        customerId: {type: string}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Money'}
     Applied:
       type: object
       description: How many items were applied.
@@ -208,8 +367,9 @@ components:
     OmsOrder:
       type: object
       description: An order as the OMS received it.
-      required: [omsOrderId, orderId, externalOrderId, storeId, total, lines, customer]
+      required: [omsOrderId, orderId, externalOrderId, storeId, status, total, lines, customer]
       properties:
+        status: {type: string, x-extensible-enum: [OPEN, CANCELLED, REFUSED]}
         omsOrderId: {type: string}
         orderId: {type: string}
         externalOrderId: {type: string}

@@ -1,17 +1,18 @@
 """What a service or adapter stands on: its database, events, jobs, chores and calls."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, TypeVar
 
-from andes.messaging import consumer
+from andes.messaging import consumer, outbox
 from andes.messaging.consumer import Consumer
 from andes.messaging.outbox import Relay
-from andes.messaging.transport import Transport
+from andes.messaging.transport import Lag, Transport
 from andes.rpc.server import Service
 from andes.runtime.clock import Clock
-from andes.runtime.loops import Backoff, Loop, every
+from andes.runtime.loops import Backoff, Loop, Poller, every
 from andes.storage import jobs
 from andes.storage.database import Database
 from andes_contracts.base import Model
@@ -35,6 +36,7 @@ class Host:
         self.relay = Relay(database, transport, clock)
         self.consumers: dict[str, Consumer[Any]] = {}
         self.loops: dict[str, Loop] = {f"{self.name} relay": self.relay.run}
+        self.pollers: list[Poller] = []
         self.handlers: Handlers = {}
         self.services: dict[Service, str] = {}
         self.prune("inbox", consumer.prune_inbox)
@@ -56,6 +58,21 @@ class Host:
 
     def repeat(self, name: str, interval: timedelta, step: Loop) -> None:
         self.loops[f"{self.name} {name}"] = every(interval, self.clock, step)
+
+    def poll(self, name: str, interval: timedelta, step: Callable[[bool], Awaitable[None]]) -> None:
+        self.pollers.append(poller := Poller(interval, self.clock, step))
+        self.loops[f"{self.name} {name}"] = poller.run
+
+    async def backlog(self, queue: str) -> Lag | None:
+        """`queue` is a topic, or "outbox"."""
+        return await (outbox.lag(self.database) if queue == "outbox" else self.transport.lag(self.name, queue))
+
+    async def draining(self, queue: str) -> AsyncIterator[Lag]:
+        """Reports what waits in a queue, until all that is in it now has been handled."""
+        began, pause = self.clock.now(), 0.002
+        while (lag := await self.backlog(queue)) and lag.oldest <= began:
+            yield lag
+            await asyncio.sleep(pause := min(pause * 1.5, 0.02 + lag.waiting / 50_000))
 
     def prune(self, what: str, prune: Callable[[Database, datetime], Awaitable[None]]) -> None:
         self.repeat(f"{what} pruning", PRUNE_EVERY, partial(self._with_time, prune))

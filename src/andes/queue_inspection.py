@@ -6,7 +6,7 @@ from datetime import timedelta
 from grpclib import GRPCError, Status
 
 from andes.hosting import Host
-from andes.messaging import dead_letters, outbox
+from andes.messaging import dead_letters
 from andes.storage import jobs
 from andes_contracts.rpc.andes.inspection import v1
 
@@ -19,12 +19,18 @@ class QueueInspection(v1.QueueInspectionServiceBase):
         for name, host in self._hosts.items():
             now = host.clock.now()
             before = now - (message.older_than or timedelta(0))
-            lags = {topic: await host.transport.lag(name, topic) for topic in host.consumers}
-            for queue, lag in {"outbox": await outbox.lag(host.database), **lags}.items():
-                if lag and lag.oldest < before:
+            for queue in ("outbox", *host.consumers):
+                if (lag := await host.backlog(queue)) and lag.oldest < before:
                     yield v1.Backlog(name, queue, lag.waiting, now - lag.oldest)
             for kind, waiting, since in await jobs.overdue(host.database, before):
                 yield v1.Backlog(name, f"{kind} jobs", waiting, now - since)
+
+    async def wait_for_queue(self, message: v1.WaitForQueueRequest) -> AsyncIterator[v1.Backlog]:
+        host = self._hosts.get(message.service)
+        if host is None:
+            raise GRPCError(Status.NOT_FOUND)
+        async for lag in host.draining(message.queue):
+            yield v1.Backlog(host.name, message.queue, lag.waiting, host.clock.now() - lag.oldest)
 
     async def list_dead_letters(self, message: v1.ListDeadLettersRequest) -> AsyncIterator[v1.DeadLetter]:
         for name, host in self._hosts.items():
@@ -35,7 +41,7 @@ class QueueInspection(v1.QueueInspectionServiceBase):
         host = self._hosts.get(message.service)
         topic = await dead_letters.topic_of(host.database, message.id) if host else None
         if host is None or topic is None:
-            raise GRPCError(Status.NOT_FOUND)
+            raise GRPCError(Status.NOT_FOUND, f"{message.service} has no dead letter {message.id}")
         if message.discard:
             await dead_letters.take(host.database, message.id)
             return v1.ReplayDeadLetterResponse()

@@ -1,11 +1,12 @@
 """Everything that differs between installations. A section is needed only where its service runs."""
 
-from datetime import timedelta
-from typing import Annotated
+from datetime import time, timedelta
+from typing import Annotated, Any, TypeVar
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, IPvAnyNetwork, PositiveInt, SecretStr
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, IPvAnyNetwork, PositiveInt, SecretStr, ValidationError
 
 from andes.channels import ChannelPolicy
+from andes.runtime.faults import Mistake
 
 Key = Annotated[Base64Bytes, Field(min_length=32, max_length=32)]
 
@@ -54,11 +55,6 @@ class Payments(Section):
     return_url: str
 
 
-class Oms(Section):
-    url: str
-    api_key: SecretStr
-
-
 class Webhooks(Section):
     encryption_keys: dict[str, Key] = Field(min_length=1)
     # Where deliveries may go besides public addresses, such as `10.1.2.0/24`.
@@ -77,7 +73,24 @@ class Settings(Section):
     orders: Orders
     payments: Payments
     webhooks: Webhooks
-    oms: Oms
+    # Each is checked against its own adapter's settings.
+    adapters: dict[str, dict[str, Any]] = {}
+    # UTC, unless it has an offset.
+    reconcile_at: time = time(3)
 
     def dsn(self, name: str) -> str:
         return self.databases[name].get_secret_value()
+
+
+S = TypeVar("S", bound=Section)
+
+
+def validated(section: type[S], values: object, at: str = "") -> S:
+    """A mistake names its key, and never quotes its value."""
+    try:
+        return section.model_validate(values)
+    except ValidationError as error:
+        faults = (
+            f"{'.'.join(map(str, (at, *detail['loc']))).strip('.')}: {detail['msg']}" for detail in error.errors()
+        )
+        raise Mistake("\n  ".join(["The configuration cannot be used:", *faults])) from None

@@ -1,6 +1,7 @@
 """The one place that knows every service, and puts them together in a process."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping
+import re
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -9,8 +10,9 @@ from grpclib.client import Channel
 from limits.aio.storage import MemoryStorage
 from starlette.types import ASGIApp
 
-from andes.adapters.oms import service as oms
-from andes.adapters.oms.client import OmsAccount, OmsClient
+from andes.adapters import registry
+from andes.adapters.kit import Context
+from andes.adapters.kit.reprocessing import Reprocessing
 from andes.channels import Channels
 from andes.edge.app import build_app
 from andes.edge.health import HealthApi
@@ -20,6 +22,8 @@ from andes.hosting import SHARED_TABLES, Host
 from andes.inventory import service as inventory
 from andes.messaging.log.transport import open_log
 from andes.messaging.transport import Transport
+from andes.operations import service as operations
+from andes.operations.inspector import inspector_over
 from andes.orders import service as orders
 from andes.orders.placing import Keys
 from andes.payments import service as payments
@@ -30,8 +34,9 @@ from andes.reference.api import ReferenceApi
 from andes.rpc.client import channel_to
 from andes.rpc.server import Service, serving_rpc
 from andes.runtime.clock import Clock
+from andes.runtime.faults import Mistake
 from andes.runtime.loops import Backoff, in_background
-from andes.settings import Settings
+from andes.settings import Settings, validated
 from andes.storage.database import open_database
 from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
 from andes.webhooks import service as webhooks
@@ -45,13 +50,27 @@ SERVICES = {
     "orders": orders,
     "payments": payments,
     "webhooks": webhooks,
-    "oms": oms,
+    "operations": operations,
 }
-# For each database, the packages whose migrations it runs.
-DATABASES: dict[str, tuple[str, ...]] = {
-    "events": ("andes.messaging.log",),
-    **{name: (*SHARED_TABLES, *service.TABLES) for name, service in SERVICES.items()},
-}
+ADAPTERS = registry.BUILT_IN
+
+
+def check_adapter_name(name: str) -> None:
+    """It names a database, a role, a package and a consumer group too."""
+    taken = (*SERVICES, "andes", "events", "postgres", "public", "sandbox")
+    if not re.fullmatch(r"(?!pg_|erp_|wms_)[a-z][a-z0-9_]{0,30}", name) or name in taken:
+        raise Mistake(
+            f"{name!r} cannot name an adapter. Use lower-case letters, digits and _, and none of our own names."
+        )
+
+
+def databases_for(adapters: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """For each database, the packages whose migrations it runs."""
+    tables: dict[str, tuple[str, ...]] = {name: service.TABLES for name, service in SERVICES.items()}
+    for name in adapters:
+        check_adapter_name(name)
+        tables[name] = ("andes.adapters.kit", *registry.find(name).tables)
+    return {"events": ("andes.messaging.log",)} | {name: (*SHARED_TABLES, *own) for name, own in tables.items()}
 
 
 @dataclass
@@ -70,8 +89,10 @@ class Process:
         return self.hosts[name]
 
     def channel(self, caller: str, service: str) -> Channel:
-        rpc = self.settings.rpc
-        channel = channel_to(rpc.addresses[service], rpc.secrets[caller].get_secret_value())
+        return self.channel_at(caller, self.settings.rpc.addresses[service])
+
+    def channel_at(self, caller: str, address: str) -> Channel:
+        channel = channel_to(address, self.settings.rpc.secrets[caller].get_secret_value())
         self.resources.callback(channel.close)
         return channel
 
@@ -114,9 +135,15 @@ async def _mount(process: Process, host: Host) -> None:
             guard = Guard(settings.webhooks.allowed_networks, settings.webhooks.allow_http)
             sender = await process.resources.enter_async_context(open_sender(guard, process.clock))
             webhooks.mount(host, sender, Keyring(settings.webhooks.encryption_keys))
-        case "oms":
-            client = OmsClient(OmsAccount(settings.oms.url, settings.oms.api_key.get_secret_value()), process.http)
-            oms.mount(host, client, process.channel("oms", "orders"))
+        case "operations":
+            inspector = inspector_over(
+                settings.rpc.addresses, lambda address: process.channel_at("operations", address)
+            )
+            operations.mount(host, inspector, settings.reconcile_at)
+        case name:
+            adapter = registry.find(name)
+            context = Context(host, process.http, lambda service: process.channel(name, service), process.resources)
+            adapter.mount(context, validated(adapter.settings, settings.adapters[name], f"adapters.{name}"))
 
 
 def edge_of(process: Process, health: HealthApi) -> ASGIApp:
@@ -135,11 +162,16 @@ def edge_of(process: Process, health: HealthApi) -> ASGIApp:
 
 @asynccontextmanager
 async def rpc_of(process: Process, address: str) -> AsyncIterator[None]:
-    services: dict[Service, str] = {QueueInspection(process.hosts): "operations"}
+    services: dict[Service, str] = {
+        QueueInspection(process.hosts): "operations",
+        Reprocessing(process.hosts): "operations",
+    }
     for host in process.hosts.values():
         services |= host.services
-    secrets: Mapping[str, str] = {name: s.get_secret_value() for name, s in process.settings.rpc.secrets.items()}
-    async with serving_rpc(address, {service: secrets[caller] for service, caller in services.items()}):
+    secrets = process.settings.rpc.secrets
+    async with serving_rpc(
+        address, {service: secrets[caller].get_secret_value() for service, caller in services.items()}
+    ):
         yield
 
 

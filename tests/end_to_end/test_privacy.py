@@ -3,7 +3,7 @@ from base64 import b64encode
 
 import asyncpg
 
-from andes.sandbox.running import DATABASES
+from tests.support.databases import DATABASES
 from tests.support.orders import order_body
 
 CARD = "4000056655665556"

@@ -2,9 +2,9 @@ import asyncpg
 import pytest
 
 from andes.runtime.faults import Mistake
-from andes.sandbox.running import DATABASES
 from andes.storage.migrating import behind, migrate
 from codegen.migration import differences
+from tests.support.databases import DATABASES
 
 PACKAGES = sorted({package for packages in DATABASES.values() for package in packages})
 

@@ -15,6 +15,9 @@ class SkippingClock(Clock):
     def now(self):
         return super().now() + self._skipped
 
+    def from_wall(self, moment):
+        return moment + self._skipped
+
     async def wait(self, event, until):
         with suppress(TimeoutError):
             async with asyncio.timeout((until - self.now()).total_seconds()) as timeout:

@@ -6,7 +6,6 @@ import json
 import subprocess
 import sys
 from collections import defaultdict
-from importlib.resources import files
 from pathlib import Path
 
 import asyncpg
@@ -30,7 +29,10 @@ class EventContract:
                 self._names[kind] = name
         # Its output has a timestamp, so it is made here and not kept in generated/.
         source = scratch / "asyncapi.json"
-        source.write_text((files("andes_contracts") / "specs/asyncapi.json").read_text().replace("cloudevents+", ""))
+        # It has no codec for CloudEvents' media type, and wants a value for each parameter of an address.
+        channels = {name: {**channel, "parameters": {}} for name, channel in spec["channels"].items()}
+        plain = json.dumps(spec | {"channels": channels}).replace("cloudevents+", "")
+        source.write_text(plain.replace("raw.{system}.{entity}", "raw"))
         generator = Path(sys.executable).parent / "asyncapi-python-codegen"
         done = subprocess.run([generator, source, scratch / "andes_subscriber"], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -47,9 +49,12 @@ class EventContract:
         by_topic, expected = defaultdict(list), {}
         for topic, key, payload in entries:
             event = json.loads(payload)
+            if topic.startswith("raw."):
+                assert topic == "raw.{system}.{entity}".format_map(event["data"])
+                topic = "raw.{system}.{entity}"
             self._schemas[topic, event["type"]].validate(event)
             assert key == event["data"].get(self._keys[topic]) == event.get("subject")
-            by_topic[topic].append(payload)
+            by_topic[topic.removesuffix(".{system}.{entity}")].append(payload)
             expected[event["id"]] = self._names[topic, event["type"]]
         assert await self._read_as_a_subscriber(by_topic) == expected
 

@@ -5,6 +5,7 @@ import ssl
 from datetime import timedelta
 from uuid import uuid4
 
+import asyncpg
 import httpx
 
 from andes.messaging import envelope
@@ -87,6 +88,15 @@ class Driver:
 
         return await eventually(lambda: self.order(order_id, client), matches)
 
+    async def ship(self, order_id, *, lag=None, **units):
+        lines = {"lines": [{"sku": sku, "quantity": quantity} for sku, quantity in units.items()]} if units else {}
+        await self.control(
+            "POST", "dispatches", {"orderId": order_id, **lines, **({"stockLagSeconds": lag} if lag else {})}
+        )
+
+    async def registered(self, *lines, **options):
+        return (await self.until(await self.place(*lines, **options), omsSync="SYNCED"))["orderId"]
+
     async def charges(self, order_id=None):
         return (await self.get("/sandbox/charges", "operator", **({"orderId": order_id} if order_id else {})))["items"]
 
@@ -97,10 +107,11 @@ class Driver:
 class Layer(Driver):
     """A sandbox in this process, so a test can also skip time and reach behind the API."""
 
-    def __init__(self, sandbox, folder, clock):
+    def __init__(self, sandbox, folder, server, clock):
         super().__init__(sandbox.url)
         self.sandbox = sandbox
         self.folder = folder
+        self.server = server
         self.clock = clock
         self.process = sandbox.process
         self.malformed = []
@@ -111,6 +122,24 @@ class Layer(Driver):
 
     def database(self, service):
         return self.process.hosts[service].database
+
+    async def in_system(self, system, sql, *arguments):
+        """Runs SQL in the simulated ERP's or WMS's own database."""
+        connection = await asyncpg.connect(self.server.dsn(f"{system}_system"))
+        try:
+            return await connection.execute(sql, *arguments)
+        finally:
+            await connection.close()
+
+    async def catch_up(self, adapter):
+        """Waits until what the adapter's system holds now has come through."""
+        host = self.process.hosts[adapter]
+        for poller in host.pollers:
+            await poller.catch_up()
+        way = [(host, queue) for queue in ("outbox", *host.consumers, "outbox")]
+        for service, queue in way + [(h, topic) for h in self.process.hosts.values() for topic in h.consumers]:
+            async for _ in service.draining(queue):
+                pass
 
     async def publish(self, *events):
         """Puts events on the log as another producer would, and waits until they are applied."""

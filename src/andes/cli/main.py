@@ -1,6 +1,6 @@
 import typer
 
-from andes.cli import check, dead_letters, partner, replay, up
+from andes.cli import adapter, check, dead_letters, importing, order, partner, reconcile, replay, up
 
 app = typer.Typer(
     help="A contract-first integration layer for retailers.",
@@ -13,4 +13,8 @@ app.command()(replay.replay)
 app.command()(check.check)
 app.command()(partner.token)
 app.command()(partner.listen)
+app.command()(reconcile.reconcile)
+app.add_typer(importing.app, name="import")
+app.add_typer(adapter.app, name="adapter")
+app.add_typer(order.app, name="order")
 app.add_typer(dead_letters.app, name="dead-letters")

@@ -12,6 +12,5 @@ from andes.sandbox.folder import Folder
 def inspector_of(data: Path) -> Iterator[Inspector]:
     folder = Folder(data)
     folder.require_running()
-    addresses = dict.fromkeys(("inventory", "orders", "payments"), folder.rpc_address)
-    with inspecting(addresses, folder.password("rpc operations")) as inspector:
+    with inspecting(dict.fromkeys(folder.hosted(), folder.rpc_address), folder.password("rpc operations")) as inspector:
         yield inspector

@@ -26,12 +26,14 @@ def replay(
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A running sandbox. Without it, a temporary one is used.")
     ] = None,
+    ship: Annotated[bool, typer.Option("--ship", help="Then ship and deliver every order.")] = False,
     encoding: terminal.Encoding = "utf-8",
     decimal: terminal.DecimalMark = None,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Rehearse an export of order lines on a sandbox, then run the check."""
-    ok = terminal.run(_replay(file, currency.upper(), columns, Decimal(str(stock)), data, encoding, decimal, as_json))
+    factor = Decimal(str(stock))
+    ok = terminal.run(_replay(file, currency.upper(), columns, factor, data, ship, encoding, decimal, as_json))
     raise typer.Exit(0 if ok else 1)
 
 
@@ -41,6 +43,7 @@ async def _replay(
     columns: str | None,
     stock: Decimal,
     data: Path | None,
+    ship: bool,
     encoding: str,
     decimal: str | None,
     as_json: bool,
@@ -65,11 +68,15 @@ async def _replay(
     ):
         began = time.monotonic()
         with terminal.progress_bars() as progress:
-            outcome = await Rehearsal(day, stock, shop, operator, progress).run()
+            outcome = await Rehearsal(day, stock, shop, operator, progress).run(ship=ship)
         seconds, report = time.monotonic() - began, await check.run_check(folder)
     demand = day.demand()
     # Running out of stock is an outcome. Any other refusal, or an order left unfinished, is a failure.
-    finished = outcome.registered + outcome.accepted["CANCELLED"] + outcome.refused["INSUFFICIENT_STOCK"]
+    finished = (
+        (outcome.accepted["DELIVERED"] if ship else outcome.registered)
+        + outcome.accepted["CANCELLED"]
+        + outcome.refused["INSUFFICIENT_STOCK"]
+    )
     summary = {
         "ok": report.ok and finished == len(day.orders),
         "rows": day.rows,
@@ -81,6 +88,7 @@ async def _replay(
         "longestOrder": max(map(len, day.orders.values())),
         "storeId": outcome.store_id,
         "confirmed": outcome.accepted.total() - outcome.accepted["CANCELLED"] - outcome.accepted["PENDING_PAYMENT"],
+        "delivered": outcome.accepted["DELIVERED"],
         "cancelled": outcome.accepted["CANCELLED"],
         "pending": outcome.accepted["PENDING_PAYMENT"],
         "refused": outcome.refused,
@@ -122,7 +130,11 @@ def _show(summary: dict[str, Any]) -> None:
         "{confirmed:,} orders confirmed and {registered:,} registered in the OMS, in {seconds} s.".format_map(summary)
     )
     others = {f"refused: {code}": count for code, count in summary["refused"].items()}
-    for what, count in (others | {"cancelled": summary["cancelled"], "still pending": summary["pending"]}).items():
+    for what, count in (
+        {"delivered": summary["delivered"]}
+        | others
+        | {"cancelled": summary["cancelled"], "still pending": summary["pending"]}
+    ).items():
         if count:
             out.print(f"  {count:,} {what}")
     out.print("The gateway's ledger holds {charged} {currency} for them.\n".format_map(summary))

@@ -59,12 +59,13 @@ def run(command: Coroutine[Any, Any, T], *, stopping_is_success: bool = False) -
 
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A total of 0 is one that is not known."""
     with Progress(*Progress.get_default_columns()[:2], MofNCompleteColumn(), console=err) as bars:
         stages: dict[str, TaskID] = {}
 
         def update(stage: str, done: int, total: int) -> None:
             if stage not in stages:
-                stages[stage] = bars.add_task(stage)
-            bars.update(stages[stage], completed=done, total=total)
+                stages[stage] = bars.add_task(stage, total=None)
+            bars.update(stages[stage], completed=done, total=total or None)
 
         yield update

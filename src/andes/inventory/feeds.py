@@ -3,6 +3,7 @@
 import structlog
 
 from andes.inventory import rules, store
+from andes.inventory.dispatches import consume_soon
 from andes.inventory.rules import Place
 from andes.messaging import progress
 from andes.messaging.envelope import Event
@@ -30,4 +31,5 @@ class Feeds:
             log.error("counts with a doubtful time", alert=True, count=len(doubtful), skus=doubtful[:10])
         for event in events:
             if isinstance(event.data, StockFeedProgressed):
-                await progress.record(tx, event.data.feed, event.data.as_of, event.message, now)
+                await progress.record(tx, event.data.feed, event.data.as_of, event.data.held_back, event.message, now)
+        await consume_soon(tx, now)

@@ -26,6 +26,12 @@ class InventoryInspection(v1.InventoryInspectionServiceBase):
             for sku, location_id, on_hand, reserved, held, shortfall, since in page:
                 yield v1.UnbalancedLevel(sku, location_id, on_hand, reserved, held, shortfall, now - (since or now))
 
+    async def list_levels(self, message: v1.ListLevelsRequest) -> AsyncIterator[v1.LevelPage]:
+        async for page in self._database.pages(
+            "SELECT sku, location_id, on_hand, feed, wms_as_of FROM stock_levels ORDER BY 1, 2", 200
+        ):
+            yield v1.LevelPage([v1.Level(*row) for row in page])
+
     async def list_reservations(self, message: v1.ListReservationsRequest) -> AsyncIterator[v1.ReservationPage]:
         async for page in self._database.pages("""
             SELECT order_id, status, sum(quantity - released)::bigint

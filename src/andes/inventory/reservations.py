@@ -36,9 +36,7 @@ class Reservations(v1.InventoryServiceBase):
     async def reserve(self, message: v1.ReserveRequest) -> v1.Reservation:
         if not message.lines or any(line.quantity <= 0 for line in message.lines):
             raise GRPCError(Rpc.INVALID_ARGUMENT, "at least one line is needed, each with a quantity above 0")
-        wanted: Counter[Place] = Counter()
-        for line in message.lines:
-            wanted[Place(line.sku, line.location_id)] += line.quantity
+        wanted = _summed(message.lines)
         try:
             async with self._database.transaction() as tx:
                 now = self._clock.now()
@@ -63,7 +61,13 @@ class Reservations(v1.InventoryServiceBase):
     async def release(self, message: v1.ReleaseRequest) -> v1.Reservation:
         async with self._database.transaction() as tx:
             reservation = await store.lock_or_start(tx, message.order_id, "", self._clock.now())
-            return await self._apply(tx, reservation, rules.on_release(reservation.status))
+            if message.lines and reservation.status not in (Status.CONFIRMED, Status.CONSUMED, Status.RELEASED):
+                raise GRPCError(Rpc.FAILED_PRECONDITION, "only a confirmed reservation can be released in part")
+            move = rules.on_release(reservation.status)
+            if reservation.status and move.stock is Stock.GIVE_BACK:
+                left = await store.give_back(tx, message.order_id, _summed(message.lines))
+                move = Move(rules.after_release(*left, reservation.status))
+            return await self._apply(tx, reservation, move)
 
     async def get_reservation(self, message: v1.GetReservationRequest) -> v1.Reservation:
         reservation = await store.find(self._database, message.order_id, lock=False)
@@ -112,6 +116,13 @@ class Reservations(v1.InventoryServiceBase):
         if short := await store.take(tx, reservation.order_id, wanted, policy):
             shortages = [v1.Shortage(*place, policy.visible(free)) for place, free in short.items()]
             raise _Short(v1.Reservation(reservation.order_id, v1.ReservationStatus.REFUSED, shortages=shortages))
+
+
+def _summed(lines: list[v1.Line]) -> Counter[Place]:
+    units: Counter[Place] = Counter()
+    for line in lines:
+        units[Place(line.sku, line.location_id)] += line.quantity
+    return units
 
 
 def _reply(order_id: str, status: Status, expires_at: datetime) -> v1.Reservation:

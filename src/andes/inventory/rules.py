@@ -33,12 +33,13 @@ def is_doubtful(level: StockLevelChanged, now: datetime) -> bool:
 
 
 def after_count(known: Count | None, level: StockLevelChanged, now: datetime) -> Count:
+    # A tie is the same count, perhaps translated anew.
+    if known and (level.wms_as_of, level.sequence) < (known.wms_as_of, known.sequence):
+        return known
     if is_doubtful(level, now):
         # Trusting its time would shut out every honest count until then.
         known = known or Count(0, level.safety_buffer, level.feed, _UNKNOWN_TIME, 0)
         return known._replace(on_hand=min(known.on_hand, level.on_hand))
-    if known and (level.wms_as_of, level.sequence) <= (known.wms_as_of, known.sequence):
-        return known
     # A feed that knows nothing of buffers leaves the one that another set.
     buffer = known.safety_buffer if known and level.safety_buffer is None else level.safety_buffer
     return Count(level.on_hand, buffer, level.feed, level.wms_as_of, level.sequence)
@@ -78,6 +79,13 @@ def on_release(status: Status | None) -> Move:
     if status in (Status.HELD, Status.CONFIRMED):
         return Move(Status.RELEASED, Stock.GIVE_BACK)
     return Move(Status.CONSUMED if status is Status.CONSUMED else Status.RELEASED)
+
+
+def after_release(still_held: int, consumed: int, status: Status) -> Status:
+    """Units that have shipped stay held until they are consumed."""
+    if still_held:
+        return status
+    return Status.CONSUMED if consumed else Status.RELEASED
 
 
 def on_time_up(status: Status) -> Move:

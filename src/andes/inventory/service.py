@@ -1,6 +1,7 @@
 from andes.channels import Channels
 from andes.hosting import Host
 from andes.inventory.api import InventoryApi
+from andes.inventory.dispatches import CONSUMPTION, Dispatches
 from andes.inventory.feeds import Feeds
 from andes.inventory.inspection import InventoryInspection
 from andes.inventory.reservations import EXPIRY, Reservations
@@ -13,6 +14,9 @@ TABLES = ("andes.inventory",)
 def mount(host: Host, channels: Channels) -> None:
     reservations = Reservations(host, channels)
     host.consume(topics.STOCK_LEVELS, Feeds(host.clock).on_stock_levels)
+    dispatches = Dispatches(host)
+    host.consume(topics.FULFILLMENT, dispatches.on_fulfillment)
+    host.work(CONSUMPTION, dispatches.consume, at_once=1)
     host.work(EXPIRY, reservations.expire, at_once=8)
     host.answer(bind_inventory(InventoryApi(host, channels)))
     host.offer(reservations, to="orders")

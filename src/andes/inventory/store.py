@@ -1,3 +1,4 @@
+import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -135,8 +136,8 @@ async def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int], poli
             UPDATE stock_levels AS level SET reserved = reserved + quantity, feed_position = NULL
             FROM granted WHERE (level.sku, level.location_id) = (granted.sku, granted.location_id)
         ), recording AS (
-            INSERT INTO reservation_lines (order_id, sku, location_id, quantity, consumed, released)
-            SELECT $1, sku, location_id, quantity, 0, 0 FROM granted
+            INSERT INTO reservation_lines (order_id, sku, location_id, quantity, shipped, consumed, released)
+            SELECT $1, sku, location_id, quantity, 0, 0, 0 FROM granted
             ON CONFLICT (order_id, sku, location_id) DO UPDATE SET released = 0
         )
         SELECT sku, location_id, free FROM locked
@@ -149,19 +150,27 @@ async def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int], poli
     return {place: free.get(place, 0) for place, quantity in wanted.items() if free.get(place, 0) < quantity}
 
 
-async def give_back(tx: Transaction, order_id: str) -> None:
-    """Releases every unit of the order that has not shipped."""
-    await tx.execute(
+async def give_back(tx: Transaction, order_id: str, totals: Mapping[Place, int] | None = None) -> tuple[int, int]:
+    """Releases all that has not shipped, or up to these totals. Returns the units still held, and those consumed."""
+    by_place = json.dumps({" ".join(place): total for place, total in totals.items()}) if totals else None
+    ((still_held, consumed),) = await tx.fetch(
         """
         WITH locked AS MATERIALIZED (
-            SELECT sku, location_id, quantity - consumed - released AS held
+            SELECT sku, location_id, quantity, consumed, released,
+                greatest(0, least(quantity - shipped, CASE WHEN $2::jsonb IS NOT NULL
+                    THEN coalesce(($2 -> (sku || ' ' || location_id))::bigint, 0) END) - released) AS held
             FROM reservation_lines JOIN stock_levels USING (sku, location_id) WHERE order_id = $1
             ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
         ), freeing AS (
             UPDATE stock_levels AS level SET reserved = reserved - held, feed_position = NULL
-            FROM locked WHERE (level.sku, level.location_id) = (locked.sku, locked.location_id)
+            FROM locked WHERE (level.sku, level.location_id) = (locked.sku, locked.location_id) AND held > 0
+        ), recording AS (
+            UPDATE reservation_lines AS line SET released = line.released + held FROM locked
+            WHERE (line.order_id, line.sku, line.location_id) = ($1, locked.sku, locked.location_id) AND held > 0
         )
-        UPDATE reservation_lines SET released = quantity - consumed WHERE order_id = $1
+        SELECT coalesce(sum(quantity - consumed - released - held), 0)::bigint, coalesce(sum(consumed), 0)::bigint
+        FROM locked
         """,
-        order_id,
+        *(order_id, by_place),
     )
+    return still_held, consumed

@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from sqlalchemy.orm import registry
-from sqlmodel import CheckConstraint, SQLModel
+from sqlmodel import CheckConstraint, Index, SQLModel, column
 
 from andes.storage.columns import count, moment, text
 
@@ -40,11 +40,28 @@ class Reservation(Table, table=True):
 
 class ReservationLine(Table, table=True):
     __tablename__ = "reservation_lines"
-    __table_args__ = (CheckConstraint("consumed + released <= quantity", name="no_unit_ends_twice"),)
+    __table_args__ = (
+        CheckConstraint("consumed <= shipped AND shipped + released <= quantity", name="no_unit_ends_twice"),
+    )
 
     order_id: str = text(primary_key=True)
     sku: str = text(primary_key=True)
     location_id: str = text(primary_key=True)
     quantity: int = count()
+    shipped: int = count()
+    # Of those shipped: no longer in `reserved`, because the count on hand now lacks them too.
     consumed: int = count()
     released: int = count()
+
+
+class DispatchLine(Table, table=True):
+    __tablename__ = "dispatch_lines"
+    __table_args__ = (Index("dispatch_lines_unsettled", "order_id", postgresql_where=~column("settled")),)
+
+    order_id: str = text(primary_key=True)
+    shipment_id: str = text(primary_key=True)
+    sku: str = text(primary_key=True)
+    location_id: str = text()
+    quantity: int = count()
+    posted_by: datetime = moment()
+    settled: bool

@@ -9,6 +9,7 @@ from andes.messaging.envelope import Event, Undeliverable
 from andes.messaging.transport import Message, Transport
 from andes.runtime.clock import Clock
 from andes.runtime.faults import Unavailable
+from andes.runtime.loops import paced
 from andes.storage.database import Database, Transaction, columns
 from andes.telemetry.logs import describe
 from andes_contracts.base import Model
@@ -36,11 +37,16 @@ class Consumer(Generic[Data]):
     async def run(self) -> None:
         await self._transport.consume(self._database.name, self._topic.address, self.apply)
 
-    async def apply(self, messages: Sequence[Message]) -> None:
-        """Raises only Unavailable, so that an outage is waited out and anything else is passed."""
+    async def apply(self, messages: Sequence[Message], *, again: bool = False) -> None:
+        """Raises only Unavailable, so that an outage is waited out and anything else is passed.
+
+        `again` applies even those that were applied before, and clears the dead letters of those that now succeed.
+        """
         try:
             async with self._database.transaction() as tx:
-                await self._handle(tx, messages)
+                if again:
+                    await dead_letters.forget(tx, messages)
+                await self._handle(tx, messages, again=again)
         except Unavailable:
             raise
         except Exception as error:
@@ -49,24 +55,24 @@ class Consumer(Generic[Data]):
                 return
             # Halving finds the culprit, in order, without giving up on batches.
             middle = len(messages) // 2
-            await self.apply(messages[:middle])
-            await self.apply(messages[middle:])
+            await self.apply(messages[:middle], again=again)
+            await self.apply(messages[middle:], again=again)
 
     async def replay(self, letter_id: int) -> str | None:
         """Handles a dead letter again. Returns the reason if it still fails."""
         try:
             async with self._database.transaction() as tx:
                 if message := await dead_letters.take(tx, letter_id):
-                    await self._handle(tx, [message])
+                    await self._handle(tx, [message], again=True)
         except Unavailable:
             raise
         except Exception as error:
             return describe(error)
         return None
 
-    async def _handle(self, tx: Transaction, messages: Sequence[Message]) -> None:
-        events = [envelope.decode(self._topic, message) for message in messages]
-        if fresh := await self._drop_repeats(tx, events):
+    async def _handle(self, tx: Transaction, messages: Sequence[Message], *, again: bool) -> None:
+        events = [envelope.decode(self._topic, message) async for message in paced(messages)]
+        if fresh := events if again else await self._drop_repeats(tx, events):
             await self._handler(tx, fresh)
 
     async def _drop_repeats(self, tx: Transaction, events: list[Event[Data]]) -> list[Event[Data]]:

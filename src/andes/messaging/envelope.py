@@ -57,7 +57,7 @@ def encode(data: Model, source: str, now: datetime) -> Message:
         {name: value for name, value in attributes.items() if value is not None},
         data.model_dump(mode="json", exclude_none=True),
     )
-    return Message(topic.address, key, _FORMAT.write(event))
+    return Message(topic.address.format_map(vars(data)), key, _FORMAT.write(event))
 
 
 def decode(topic: Topic[Data], message: Message) -> Event[Data]:

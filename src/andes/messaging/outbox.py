@@ -21,7 +21,7 @@ def emit(tx: Transaction, now: datetime, *events: Model) -> None:
         message = envelope.encode(event, tx.database.name, now)
         tx.defer(_APPEND, (message.topic, message.key, message.payload, now))
     if events:
-        tx.after_commit(lambda: tx.database.wake("outbox"))
+        tx.wake_after_commit("outbox")
 
 
 class Relay:
@@ -29,11 +29,19 @@ class Relay:
         self._database = database
         self._transport = transport
         self._alarm = Alarm(clock)
-        database.listeners["outbox"] = self._alarm.ring
+        self._has_news = False
+        database.listeners["outbox"] = self._wake
+
+    def _wake(self) -> None:
+        self._has_news = True
+        self._alarm.ring()
 
     async def run(self) -> None:
         while True:
-            await self.drain()
+            # An empty outbox, as it mostly is when polled, costs one query.
+            if self._has_news or await lag(self._database):
+                self._has_news = False
+                await self.drain()
             await self._alarm.wait(POLL)
 
     async def drain(self) -> None:
@@ -61,5 +69,6 @@ class Relay:
 
 
 async def lag(database: Database) -> Lag | None:
-    ((waiting, oldest),) = await database.fetch("SELECT count(*), min(created_at) FROM outbox")
-    return Lag(waiting, oldest) if waiting else None
+    """Counted by ids, which is quick however many wait, and too high after a rollback."""
+    row = await database.row("SELECT (SELECT max(id) FROM outbox) - id + 1, created_at FROM outbox ORDER BY id LIMIT 1")
+    return Lag(*row) if row else None

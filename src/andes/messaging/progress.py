@@ -6,25 +6,28 @@ from andes.messaging.transport import Message
 from andes.storage.database import Transaction
 
 
-async def record(tx: Transaction, feed: str, as_of: datetime, message: Message, now: datetime) -> None:
+async def record(
+    tx: Transaction, feed: str, as_of: datetime, held_back: list[str] | None, message: Message, now: datetime
+) -> None:
     await tx.execute(
         """
         WITH gone AS (DELETE FROM feed_progress WHERE topic = $1 AND feed = $2 AND partition >= $4)
-        INSERT INTO feed_progress AS known (topic, feed, partition, partitions, as_of) VALUES ($1, $2, $3, $4, $5)
-        ON CONFLICT (topic, feed, partition) DO UPDATE SET partitions = $4, as_of = greatest(known.as_of, $5)
+        INSERT INTO feed_progress AS known (topic, feed, partition, partitions, as_of, held_back)
+        VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (topic, feed, partition)
+        DO UPDATE SET partitions = $4, as_of = greatest(known.as_of, $5), held_back = $6
         """,
         # A source whose clock runs ahead must not look fresh after it has stopped.
-        *(message.topic, feed, message.partition, message.partitions, min(as_of, now)),
+        *(message.topic, feed, message.partition, message.partitions, min(as_of, now), held_back or []),
     )
 
 
 def sql(topic: str, feed: str, key: str) -> str:
     """An SQL expression for the time up to which all that `feed` said about `key` is applied.
 
-    It is NULL until every partition has reported, and while a dead letter with that key is waiting.
+    It is NULL until every partition has reported, and while that key has a dead letter, here or in the adapter.
     """
     return f"""(
         SELECT min(as_of) FROM feed_progress
-        WHERE topic = '{topic}' AND feed = {feed}
+        WHERE topic = '{topic}' AND feed = {feed} AND {key} <> ALL (held_back)
             AND NOT EXISTS (SELECT FROM dead_letters WHERE topic = '{topic}' AND key = {key})
         HAVING count(*) = max(partitions))"""

@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy.orm import registry
 from sqlmodel import Field, Index, SQLModel
 
-from andes.storage.columns import moment, serial, text
+from andes.storage.columns import moment, serial, text, texts
 
 
 class Table(SQLModel, registry=registry()):
@@ -54,3 +54,4 @@ class FeedProgress(Table, table=True):
     partition: int = Field(primary_key=True)
     partitions: int
     as_of: datetime = moment()
+    held_back: list[str] = texts()

@@ -1,6 +1,6 @@
 """The port that a log of events fills."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -35,6 +35,9 @@ class Transport(Protocol):
 
         A new group starts from the oldest message. One member of a group reads a partition at a time.
         """
+
+    def read(self, topic: str) -> AsyncIterator[Sequence[Message]]:
+        """All that the topic holds now, in batches, outside any group."""
 
     async def lag(self, group: str, topic: str) -> Lag | None:
         """What the group has yet to apply, if anything."""

@@ -1,7 +1,6 @@
 """`andes check`: proves the invariants on live data."""
 
 import asyncio
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -60,16 +59,16 @@ def _subject(violation: str) -> str:
 
 
 async def _look(inspector: Inspector, patience: timedelta) -> Report:
-    with calling("the layer"):
-        # Orders first: whatever an order's status says has happened is then there to be found.
-        orders = [o async for page in inspector.orders.list_orders(v1.ListOrdersRequest()) for o in page.orders]
+    # Orders first: whatever an order's status says has happened is then there to be found.
+    orders = await inspector.all_orders()
+    with calling("inventory"):
         pages = inspector.inventory.list_reservations(v1.ListReservationsRequest())
         reservations = {r.order_id: r async for page in pages for r in page.reservations}
         levels = [x async for x in inspector.inventory.list_unbalanced_levels(v1.ListUnbalancedLevelsRequest())]
-        backlogs = [b for q in inspector.queues async for b in q.list_backlogs(v1.ListBacklogsRequest(patience))]
+    backlogs = await inspector.backlogs(v1.ListBacklogsRequest(patience))
     letters = await inspector.dead_letters()
     try:
-        charges, no_ledger = await _ledger(inspector), None
+        charges, no_ledger = await inspector.ledger(), None
     except Unavailable as error:
         charges, no_ledger = {}, f"the ledger could not be read ({error})"
     charged = [] if no_ledger else orders
@@ -109,12 +108,3 @@ async def _look(inspector: Inspector, patience: timedelta) -> Report:
     ]
     notes = [invariants.describe_shortfall(x) for x in levels if invariants.is_being_recounted(x, patience)]
     return Report(len(orders), verdicts, notes)
-
-
-async def _ledger(inspector: Inspector) -> dict[str, list[v1.Charge]]:
-    charges = defaultdict(list)
-    with calling("payments"):
-        async for page in inspector.payments.list_charges(v1.ListChargesRequest()):
-            for charge in page.charges:
-                charges[charge.order_id].append(charge)
-    return charges

@@ -1,44 +1,89 @@
-from collections.abc import Iterator, Mapping
+"""The gRPC stubs through which operations reaches each service and adapter."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 
-from grpclib import GRPCError, Status
 from grpclib.client import Channel
 
-from andes.rpc.client import calling, channel_to
+from andes.rpc.client import calling, channel_to, refusals_as_mistakes
 from andes.runtime.faults import Mistake
 from andes_contracts.rpc.andes.inspection import v1
+from andes_contracts.rpc.andes.operations import v1 as acts
 
 
 class Inspector:
     def __init__(self, channels: Mapping[str, Channel]) -> None:
+        self._channels = channels
         self.inventory = v1.InventoryInspectionServiceStub(channels["inventory"])
-        self.orders = v1.OrdersInspectionServiceStub(channels["orders"])
-        self.payments = v1.PaymentsInspectionServiceStub(channels["payments"])
+        self.order_repairs = acts.OrderRepairServiceStub(channels["orders"])
+        self.payment_repairs = acts.PaymentRepairServiceStub(channels["payments"])
+        self.reconciliations = acts.ReconciliationServiceStub(channels["operations"])
         # One for each process, which answers for all that it hosts.
-        self.queues = [v1.QueueInspectionServiceStub(channel) for channel in dict.fromkeys(channels.values())]
+        self._queues = [v1.QueueInspectionServiceStub(channel) for channel in dict.fromkeys(channels.values())]
+
+    def has(self, name: str) -> bool:
+        return name in self._channels
+
+    def channel(self, name: str) -> Channel:
+        if not self.has(name):
+            raise Mistake(f"There is no service or adapter called {name!r}.")
+        return self._channels[name]
+
+    @property
+    def wms(self) -> v1.WmsInspectionServiceStub:
+        return v1.WmsInspectionServiceStub(self.channel("wms"))
+
+    @property
+    def stock_repairs(self) -> acts.StockRepairServiceStub:
+        return acts.StockRepairServiceStub(self.channel("wms"))
+
+    @property
+    def oms(self) -> v1.OmsInspectionServiceStub:
+        return v1.OmsInspectionServiceStub(self.channel("oms"))
+
+    async def all_orders(self) -> list[v1.OrderState]:
+        with calling("orders"):
+            pages = v1.OrdersInspectionServiceStub(self._channels["orders"]).list_orders(v1.ListOrdersRequest())
+            return [order async for page in pages for order in page.orders]
+
+    async def ledger(self) -> dict[str, list[v1.Charge]]:
+        charges = defaultdict(list)
+        with calling("payments"):
+            pages = v1.PaymentsInspectionServiceStub(self._channels["payments"]).list_charges(v1.ListChargesRequest())
+            async for page in pages:
+                for charge in page.charges:
+                    charges[charge.order_id].append(charge)
+        return charges
+
+    async def backlogs(self, request: v1.ListBacklogsRequest) -> list[v1.Backlog]:
+        with calling("the layer"):
+            return [backlog for queue in self._queues async for backlog in queue.list_backlogs(request)]
 
     async def dead_letters(self) -> list[v1.DeadLetter]:
         with calling("the layer"):
-            return [d for queue in self.queues async for d in queue.list_dead_letters(v1.ListDeadLettersRequest())]
+            return [d for queue in self._queues async for d in queue.list_dead_letters(v1.ListDeadLettersRequest())]
 
     async def replay_dead_letter(self, service: str, number: int, *, discard: bool) -> str | None:
         """Returns the reason if it fails again."""
-        for queue in self.queues:
-            try:
-                with calling("the layer"):
-                    return (
-                        await queue.replay_dead_letter(v1.ReplayDeadLetterRequest(service, number, discard))
-                    ).failure
-            except GRPCError as error:
-                if error.status is not Status.NOT_FOUND:
-                    raise
-        raise Mistake(f"{service} has no dead letter {number}.")
+        with calling(service), refusals_as_mistakes():
+            request = v1.ReplayDeadLetterRequest(service, number, discard)
+            return (await v1.QueueInspectionServiceStub(self.channel(service)).replay_dead_letter(request)).failure
+
+    async def draining(self, service: str, queue: str) -> AsyncIterator[int]:
+        """How many wait, until the service has handled all that is in that queue now."""
+        with calling(service):
+            stub = v1.QueueInspectionServiceStub(self.channel(service))
+            async for backlog in stub.wait_for_queue(v1.WaitForQueueRequest(service, queue)):
+                yield backlog.waiting
+
+
+def inspector_over(addresses: Mapping[str, str], open_channel: Callable[[str], Channel]) -> Inspector:
+    channels = {address: open_channel(address) for address in set(addresses.values())}
+    return Inspector({service: channels[address] for service, address in addresses.items()})
 
 
 @contextmanager
 def inspecting(addresses: Mapping[str, str], secret: str) -> Iterator[Inspector]:
     with ExitStack() as stack:
-        channels = {
-            address: stack.enter_context(closing(channel_to(address, secret))) for address in set(addresses.values())
-        }
-        yield Inspector({service: channels[address] for service, address in addresses.items()})
+        yield inspector_over(addresses, lambda address: stack.enter_context(closing(channel_to(address, secret))))

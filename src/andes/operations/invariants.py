@@ -43,7 +43,7 @@ def oversold(
     for order in filter(_is_served, orders):
         reservation = reservations.get(order.order_id)
         kept = reservation.units if reservation and reservation.status != "HELD" else 0
-        if kept < order.units:
+        if kept < order.units and order.waiting_for != "LINE_RELEASE":
             yield f"{order.order_id} promises {order.units} units, but {kept} are kept for it"
 
 
@@ -104,7 +104,7 @@ def stuck(
 ) -> Iterator[str]:
     for order in orders:
         if order.waiting_for == "OPERATOR":
-            yield f"{order.order_id} was refused by the OMS, and waits for an operator"
+            yield f"{order.order_id} was refused by the OMS, and waits for `andes order retry` or `andes order cancel`"
         elif order.waiting_for and order.overdue and order.overdue > patience:
             yield f"{order.order_id} has waited too long for {order.waiting_for}"
     for backlog in backlogs:

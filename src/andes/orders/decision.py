@@ -7,6 +7,10 @@ from andes.orders.model import Order
 from andes_contracts.base import Model
 
 
+class Impossible(Exception):
+    """An input that the order's state rules out. The message quotes no data."""
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
     order: Order

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from decimal import Decimal
 
-from andes.orders.model import Order, Refund
+from andes.orders.model import Order, Refund, Shipment
 from andes_contracts import events
 
 
@@ -24,6 +24,17 @@ def lines_of(order: Order) -> list[events.OrderLine]:
         )
         for line in order.purchase.lines
     ]
+
+
+def shipment_of(order: Order, shipment: Shipment) -> events.Shipment:
+    return events.Shipment(
+        shipment_id=shipment.id,
+        lines=[events.LineQuantity(line_id=line_id, quantity=units) for line_id, units in shipment.units.items()],
+        carrier=shipment.carrier,
+        tracking_number=shipment.tracking_number,
+        dispatched_at=shipment.dispatched_at,
+        delivered_at=order.deliveries.get(shipment.id),
+    )
 
 
 def charge(order: Order) -> events.ChargePayment:

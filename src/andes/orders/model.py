@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -83,7 +84,6 @@ class Shipment:
     carrier: str | None
     tracking_number: str | None
     dispatched_at: datetime
-    delivered_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +102,8 @@ class Step(StrEnum):
     PAYMENT = "PAYMENT"
     CONFIRMATION = "CONFIRMATION"
     RELEASE = "RELEASE"
+    LINE_RELEASE = "LINE_RELEASE"
+    OMS_CANCELLATION = "OMS_CANCELLATION"
     REFUND = "REFUND"
     OMS = "OMS"
     OPERATOR = "OPERATOR"
@@ -130,7 +132,15 @@ class Order:
     oms_sync: OmsSync = OmsSync.PENDING
     oms_order_id: str | None = None
     oms_refusal: str | None = None
+    # Of the last refusal that came after the OMS had taken the order.
+    oms_sequence: int = 0
+    cancellation_requested: bool = False
+    # The units, by line id, of each cancellation of part of the order; and how many of them inventory has back.
+    cancellations: dict[str, dict[str, int]] = field(default_factory=dict)
+    units_released: int = 0
     shipments: tuple[Shipment, ...] = ()
+    # By shipment id. A parcel's arrival can be heard of before its dispatch.
+    deliveries: dict[str, datetime] = field(default_factory=dict)
     refunds: tuple[Refund, ...] = ()
     # Counts the events published about it.
     sequence: int = 0
@@ -162,6 +172,19 @@ class Order:
     def shipped_units(self) -> Counter[str]:
         return sum((Counter(shipment.units) for shipment in self.shipments), Counter())
 
+    def cancelled_units(self) -> Counter[str]:
+        return sum(map(Counter, self.cancellations.values()), Counter())
+
+    def open_units(self) -> Counter[str]:
+        ordered = Counter({line.id: line.quantity for line in self.purchase.lines})
+        return ordered - self.shipped_units() - self.cancelled_units()
+
+    def by_sku(self, by_line: Mapping[str, int]) -> Counter[str]:
+        units: Counter[str] = Counter()
+        for line in self.purchase.lines:
+            units[line.sku] += by_line.get(line.id, 0)
+        return +units
+
     @property
     def waiting_for(self) -> Step | None:
         if self.cancellation_reason and self.status is not OrderStatus.CANCELLED:
@@ -170,6 +193,10 @@ class Order:
             return Step.PAYMENT
         if self.status is OrderStatus.PENDING_PAYMENT:
             return Step.CONFIRMATION
+        if self.is_being_served and self.cancelled_units().total() > self.units_released:
+            return Step.LINE_RELEASE
+        if self.is_being_served and self.cancellation_requested:
+            return Step.OMS_CANCELLATION
         if any(refund.status is RefundStatus.PENDING for refund in self.refunds):
             return Step.REFUND
         if self.is_being_served and self.oms_sync is not OmsSync.SYNCED:

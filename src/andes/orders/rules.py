@@ -93,6 +93,16 @@ def on_oms_registered(order: Order, event: events.OmsOrderRegistered) -> Decisio
     return Decision(order).change(oms_sync=OmsSync.SYNCED, oms_order_id=event.oms_order_id, oms_refusal=None)
 
 
+def on_oms_refused(order: Order, event: events.OmsOrderRefused) -> Decision:
+    if event.sequence is None:
+        return on_oms_trouble(order, event.refusal_code)
+    if event.sequence <= order.oms_sequence:
+        return Decision(order)
+    return Decision(order).change(
+        oms_sync=OmsSync.RETRYING, oms_refusal=event.refusal_code, oms_sequence=event.sequence
+    )
+
+
 def on_oms_trouble(order: Order, refusal: str | None) -> Decision:
     if order.oms_sync is OmsSync.SYNCED:
         return Decision(order)
@@ -109,7 +119,9 @@ def on_timer(order: Order, now: datetime) -> Decision:
         if now >= order.reservation_expires_at + PATIENCE_WITH_THE_GATEWAY:
             decision = cancel(decision, CancellationReason.PAYMENT_UNKNOWN, now)
     decision = decision.send(*(messages.refund(order, r) for r in order.refunds if r.status is RefundStatus.PENDING))
-    if order.is_being_served and order.oms_sync is not OmsSync.SYNCED and not order.oms_refusal:
+    if order.is_being_served and order.cancellation_requested:
+        decision = decision.send(events.CancelOmsOrder(order_id=order.id))
+    elif order.is_being_served and order.oms_sync is not OmsSync.SYNCED and not order.oms_refusal:
         decision = decision.send(messages.register(order))
     return decision
 
@@ -117,7 +129,7 @@ def on_timer(order: Order, now: datetime) -> Decision:
 def next_timer(order: Order, now: datetime) -> datetime | None:
     if order.waiting_for in (None, Step.OPERATOR):
         return None
-    if order.waiting_for in (Step.CONFIRMATION, Step.RELEASE):
+    if order.waiting_for in (Step.CONFIRMATION, Step.RELEASE, Step.LINE_RELEASE):
         return now
     resend = now + max(SHORTEST_RESEND, min(now - order.waiting_since, LONGEST_RESEND))
     if order.payment_is_open and not order.cancellation_reason:

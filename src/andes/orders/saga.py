@@ -8,17 +8,18 @@ from typing import NamedTuple, assert_never
 from andes.hosting import Host
 from andes.messaging.envelope import Event, Undeliverable
 from andes.messaging.outbox import emit
-from andes.orders import refunds, rules, store
-from andes.orders.decision import Decision
+from andes.orders import fulfillment, refunds, rules, store
+from andes.orders.decision import Decision, Impossible
 from andes.orders.model import Order, Step
 from andes.orders.stockroom import Stockroom
 from andes.storage import jobs
 from andes.storage.database import Transaction
 from andes.telemetry import trace
 from andes_contracts import events
-from andes_contracts.topics import OmsEventsData, PaymentResultsData
+from andes_contracts.topics import FulfillmentData, OmsEventsData, PaymentResultsData
 
 TIMER = "saga"
+Heard = PaymentResultsData | OmsEventsData | FulfillmentData
 
 
 class Input(NamedTuple):
@@ -40,7 +41,7 @@ class Saga:
         store.note_step(tx, order.id, "Accepted", order.created_at)
         _carry_out(tx, decision, order.created_at)
 
-    async def on_events(self, tx: Transaction, received: Sequence[Event[PaymentResultsData | OmsEventsData]]) -> None:
+    async def on_events(self, tx: Transaction, received: Sequence[Event[Heard]]) -> None:
         await self.decide(
             tx, [Input(e.data.order_id, type(e.data).__name__, partial(_react, e.data)) for e in received]
         )
@@ -55,6 +56,9 @@ class Saga:
             case Step.RELEASE:
                 await self._stockroom.release(job.key)
                 step = Input(job.key, "StockReleased", lambda order, _: rules.on_stock_released(order))
+            case Step.LINE_RELEASE if current := await store.find(self._database, job.key):
+                units = await self._stockroom.release_cancelled_lines(current)
+                step = Input(job.key, "LinesReleased", lambda order, _: fulfillment.on_lines_released(order, units))
             case _:
                 step = Input(job.key, "Timer", rules.on_timer)
         async with self._database.transaction() as tx:
@@ -68,7 +72,10 @@ class Saga:
                 raise Undeliverable("no such order")
             stored, following = locked[order_id]
             before = changed.get(order_id, stored)
-            decision = rule(before, now)
+            try:
+                decision = rule(before, now)
+            except Impossible as reason:
+                raise Undeliverable(str(reason)) from None
             if decision.order != before:
                 since = before.waiting_since if decision.order.waiting_for is before.waiting_for else now
                 decision = decision.change(updated_at=now, waiting_since=since)
@@ -89,7 +96,7 @@ def _carry_out(tx: Transaction, decision: Decision, now: datetime) -> None:
         jobs.drop(tx, TIMER, order.id)
 
 
-def _react(event: PaymentResultsData | OmsEventsData, order: Order, now: datetime) -> Decision:
+def _react(event: Heard, order: Order, now: datetime) -> Decision:
     match event:
         case events.PaymentApproved():
             return rules.on_payment_approved(order, event, now)
@@ -106,6 +113,16 @@ def _react(event: PaymentResultsData | OmsEventsData, order: Order, now: datetim
         case events.OmsRegistrationDelayed():
             return rules.on_oms_trouble(order, None)
         case events.OmsOrderRefused():
-            return rules.on_oms_trouble(order, event.refusal_code)
+            return rules.on_oms_refused(order, event)
+        case events.OmsOrderCancelled():
+            return fulfillment.on_oms_cancelled(order, now)
+        case events.OmsCancellationRefused():
+            return fulfillment.on_cancellation_refused(order)
+        case events.OmsLinesCancelled():
+            return fulfillment.on_lines_cancelled(order, event, now)
+        case events.DispatchStarted():
+            return fulfillment.on_dispatch(order, event)
+        case events.DeliveryConfirmed():
+            return fulfillment.on_delivery(order, event)
         case _:
             assert_never(event)

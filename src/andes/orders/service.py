@@ -7,6 +7,7 @@ from andes.orders.api import OrdersApi
 from andes.orders.inspection import OrdersInspection
 from andes.orders.personal_data import Deliveries
 from andes.orders.placing import Keys, Placing
+from andes.orders.repairs import OrderRepairs
 from andes.orders.saga import TIMER, Saga
 from andes.orders.stockroom import Stockroom
 from andes.pricebook import feeds
@@ -25,6 +26,8 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> Non
     feeds.follow(host)
     host.consume(topics.PAYMENT_RESULTS, saga.on_events)
     host.consume(topics.OMS_EVENTS, saga.on_events)
+    host.consume(topics.FULFILLMENT, saga.on_events)
+    host.offer(OrderRepairs(host.database, saga), to="operations")
     host.work(TIMER, saga.on_timer, at_once=16)
     host.prune("keys", idempotency.prune)
     host.prune("claims", store.prune_claims)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from andes.orders.model import Purchase
+from andes.orders.model import Order, Purchase
 from andes.problems import FieldProblem, Problem
 from andes.rpc.client import calling
 from andes.storage import idempotency
@@ -42,3 +42,11 @@ class Stockroom:
     async def release(self, order_id: str) -> None:
         with calling("inventory"):
             await self._inventory.release(v1.ReleaseRequest(order_id))
+
+    async def release_cancelled_lines(self, order: Order) -> int:
+        """Returns how many units have been released in all."""
+        units = order.by_sku(order.cancelled_units())
+        lines = [v1.Line(sku, order.purchase.store_id, quantity) for sku, quantity in units.items()]
+        with calling("inventory"):
+            await self._inventory.release(v1.ReleaseRequest(order.id, lines))
+        return units.total()

@@ -16,6 +16,8 @@ _ORDER = TypeAdapter(Order)
 _DOCUMENTS: dict[str, TypeAdapter[Any]] = {
     "purchase": TypeAdapter(Purchase),
     "shipments": TypeAdapter(tuple[Shipment, ...]),
+    "cancellations": TypeAdapter(dict[str, dict[str, int]]),
+    "deliveries": TypeAdapter(dict[str, datetime]),
     "refunds": TypeAdapter(tuple[Refund, ...]),
 }
 _STORED = [field.name for field in fields(Order)]

@@ -4,7 +4,7 @@ from uuid import UUID
 from sqlalchemy.orm import registry
 from sqlmodel import Index, SQLModel
 
-from andes.storage.columns import document, moment, serial, text, texts
+from andes.storage.columns import count, document, moment, serial, text, texts
 
 
 class Table(SQLModel, registry=registry()):
@@ -40,7 +40,12 @@ class Order(Table, table=True):
     oms_sync: str = text()
     oms_order_id: str | None = text()
     oms_refusal: str | None = text()
+    oms_sequence: int = count()
+    cancellation_requested: bool
+    cancellations: dict[str, object] = document()
+    units_released: int = count()
     shipments: list[object] = document()
+    deliveries: dict[str, object] = document()
     refunds: list[object] = document()
     sequence: int
     updated_at: datetime = moment()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
+from andes.orders import messages
 from andes.orders.model import Order
 from andes_contracts import models
 from andes_contracts.enums import OrderStatus, RefundStatus
@@ -36,14 +37,7 @@ def whole(order: Order) -> models.Order:
         oms_sync=order.oms_sync,
         oms_order_id=order.oms_order_id,
         shipments=[
-            models.Shipment(
-                shipment_id=shipment.id,
-                lines=_quantities(shipment.units),
-                carrier=shipment.carrier,
-                tracking_number=shipment.tracking_number,
-                dispatched_at=shipment.dispatched_at,
-                delivered_at=shipment.delivered_at,
-            )
+            models.Shipment.model_validate(messages.shipment_of(order, shipment).model_dump())
             for shipment in order.shipments
         ],
         refunds=[
@@ -61,6 +55,7 @@ def whole(order: Order) -> models.Order:
 
 def _lines(order: Order) -> list[models.Line]:
     text, shipped, refunded = order.purchase.text, order.shipped_units(), order.refunded_units()
+    cancelled = order.cancelled_units()
     return [
         models.Line(
             line_id=line.id,
@@ -73,7 +68,7 @@ def _lines(order: Order) -> list[models.Line]:
             total=text(order.purchase.line_total(line)),
             paid=line.quantity if order.is_paid else 0,
             shipped=shipped[line.id],
-            cancelled=line.quantity - shipped[line.id] if order.status is OrderStatus.CANCELLED else 0,
+            cancelled=line.quantity if order.status is OrderStatus.CANCELLED else cancelled[line.id],
             refunded=refunded[line.id],
         )
         for line in order.purchase.lines

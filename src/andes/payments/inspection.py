@@ -1,7 +1,14 @@
 from collections.abc import AsyncIterator
 
-from andes.payments.gateway import Gateway
+from grpclib import GRPCError, Status
+
+from andes.hosting import Host
+from andes.payments import store
+from andes.payments.charging import CHARGE
+from andes.payments.gateway import Gateway, State
+from andes.storage import jobs
 from andes_contracts.rpc.andes.inspection import v1
+from andes_contracts.rpc.andes.operations.v1 import Done, OrderRequest, PaymentRepairServiceBase
 
 
 class PaymentsInspection(v1.PaymentsInspectionServiceBase):
@@ -13,3 +20,17 @@ class PaymentsInspection(v1.PaymentsInspectionServiceBase):
             yield v1.ChargePage(
                 [v1.Charge(e.order_id, e.reference, f"{e.amount:f}", e.currency, f"{e.refunded:f}") for e in page]
             )
+
+
+class PaymentRepairs(PaymentRepairServiceBase):
+    def __init__(self, host: Host) -> None:
+        self._database = host.database
+        self._clock = host.clock
+
+    async def recheck_charge(self, message: OrderRequest) -> Done:
+        async with self._database.transaction() as tx:
+            payment = (await store.lock(tx, [message.order_id])).get(message.order_id)
+            if payment is None or payment.reference is None or payment.state is State.APPROVED:
+                raise GRPCError(Status.FAILED_PRECONDITION, "payments has nothing left to learn of this order")
+            jobs.schedule(tx, CHARGE, message.order_id, self._clock.now())
+        return Done()

@@ -3,7 +3,7 @@ from andes.payments.api import PaymentsApi
 from andes.payments.charging import CHARGE, REFUND, Charging
 from andes.payments.commands import Commands
 from andes.payments.gateway import Gateway
-from andes.payments.inspection import PaymentsInspection
+from andes.payments.inspection import PaymentRepairs, PaymentsInspection
 from andes.storage.encryption import Unsealer
 from andes_contracts import topics
 from andes_contracts.routes import bind_payments
@@ -19,3 +19,4 @@ def mount(host: Host, gateway: Gateway, unsealer: Unsealer) -> None:
     host.work(REFUND, charging.refund, at_once=32)
     host.answer(bind_payments(PaymentsApi(host, gateway)))
     host.offer(PaymentsInspection(gateway), to="operations")
+    host.offer(PaymentRepairs(host), to="operations")

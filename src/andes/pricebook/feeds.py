@@ -17,6 +17,7 @@ from andes_contracts.events import (
     PriceFeedProgressed,
     PriceWithdrawn,
     ProductChanged,
+    ProductListed,
 )
 
 # Told, in the same transaction, of the SKUs whose product or price has changed.
@@ -44,13 +45,16 @@ class _Feeds:
                 raise Undeliverable("a price in an unknown currency, or with more decimals than it has")
         if products:
             await store.put_products(tx, products)
+        if listed := [e.data for e in events if isinstance(e.data, ProductListed)]:
+            await store.list_products(tx, listed)
         if prices:
             await store.put_prices(tx, prices, now)
-        if self._on_change and (products or prices):
-            await self._on_change(tx, {product.sku for product in products} | {price.sku for price in prices})
+        skus = {event.data.sku for event in events if not isinstance(event.data, PriceFeedProgressed)}
+        if self._on_change and skus:
+            await self._on_change(tx, skus)
         for event in events:
             if isinstance(event.data, PriceFeedProgressed):
-                await progress.record(tx, store.FEED, event.data.as_of, event.message, now)
+                await progress.record(tx, store.FEED, event.data.as_of, event.data.held_back, event.message, now)
 
     async def on_segments(self, tx: Transaction, events: list[Event[CustomerSegmentChanged]]) -> None:
         await store.put_segments(tx, [event.data for event in events])

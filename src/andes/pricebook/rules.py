@@ -50,7 +50,8 @@ def accepted(
 
 
 def _was_on_show(version: Version, versions: Sequence[Version], since: datetime) -> bool:
-    if version.replaced_at is not None and version.replaced_at <= since:
+    # One that came after its successor was never shown.
+    if version.replaced_at is not None and (version.replaced_at <= since or version.replaced_at < version.seen_at):
         return False
     rivals = (v for v in versions if v.specificity == version.specificity)
     if any(v.correction and _source_order(v) > _source_order(version) for v in rivals):
@@ -67,8 +68,8 @@ def _was_on_show(version: Version, versions: Sequence[Version], since: datetime)
     return version.replaced_at is None or moment < version.replaced_at or moment == version.seen_at
 
 
-def _source_order(version: Version) -> tuple[datetime, int, str]:
-    return version.changed_at, version.sequence, version.id
+def _source_order(version: Version) -> tuple[datetime, int]:
+    return version.changed_at, version.sequence
 
 
 def _price(version: Version) -> Price:

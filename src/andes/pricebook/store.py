@@ -7,7 +7,7 @@ from andes.messaging import progress
 from andes.pricebook.rules import Version
 from andes.storage.database import Database, Queries, Transaction, columns
 from andes_contracts import topics
-from andes_contracts.events import CustomerSegmentChanged, PriceChanged, PriceWithdrawn, ProductChanged
+from andes_contracts.events import CustomerSegmentChanged, PriceChanged, PriceWithdrawn, ProductChanged, ProductListed
 
 FEED = "erp"
 
@@ -51,12 +51,24 @@ async def put_products(tx: Transaction, products: Sequence[ProductChanged]) -> N
         ON CONFLICT (sku) DO UPDATE
             SET (name, gtin, active, channels, changed_at, sequence) = (excluded.name, excluded.gtin,
                 excluded.active, excluded.channels, excluded.changed_at, excluded.sequence)
-            WHERE (excluded.changed_at, excluded.sequence) > (known.changed_at, known.sequence)
+            WHERE (excluded.changed_at, excluded.sequence) >= (known.changed_at, known.sequence)
         """,
         *columns(
             (p.sku, p.name, p.gtin, p.active, None if p.channels is None else " ".join(p.channels), *_order(p))
             for p in products
         ),
+    )
+
+
+async def list_products(tx: Transaction, products: Sequence[ProductListed]) -> None:
+    """Dated so that whatever the ERP says of a product outranks it."""
+    await tx.execute(
+        """
+        INSERT INTO products AS known (sku, name, active, changed_at, sequence)
+        SELECT *, true, 'epoch', 0 FROM unnest($1::text[], $2::text[]) ORDER BY 1
+        ON CONFLICT (sku) DO UPDATE SET name = excluded.name WHERE excluded.name IS NOT NULL
+        """,
+        *columns(({p.sku: None for p in products} | {p.sku: p.name for p in products if p.name}).items()),
     )
 
 
@@ -72,9 +84,15 @@ async def put_prices(tx: Transaction, prices: Sequence[PriceChanged | PriceWithd
             (sku, channel, segment, version, unit_price, currency, correction, changed_at, sequence, seen_at)
         SELECT *, $10 FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::numeric[], $6::text[],
             $7::bool[], $8::timestamptz[], $9::bigint[])
-        ON CONFLICT DO NOTHING
+        -- The same change, translated anew. It keeps its place in time, so an old one does not come back.
+        ON CONFLICT (sku, channel, segment, changed_at, sequence) DO UPDATE
+            SET (version, unit_price, currency, correction)
+                = (excluded.version, excluded.unit_price, excluded.currency, excluded.correction)
         """,
-        *columns((p.sku, p.channel or "", p.segment or "", p.price_version, *terms(p), *_order(p)) for p in prices),
+        *columns(
+            (p.sku, p.channel or "", p.segment or "", p.price_version, *terms(p), *_order(p))
+            for p in {(p.sku, p.channel, p.segment, *_order(p)): p for p in prices}.values()
+        ),
         now,
     )
     # A version is replaced from the moment that any later one was seen, whatever order they came in.
@@ -83,7 +101,7 @@ async def put_prices(tx: Transaction, prices: Sequence[PriceChanged | PriceWithd
         UPDATE price_versions AS price SET replaced_at = later.seen_at
         FROM (
             SELECT ctid, replaced_at, min(seen_at) OVER (
-                PARTITION BY sku, channel, segment ORDER BY changed_at DESC, sequence DESC, version DESC
+                PARTITION BY sku, channel, segment ORDER BY changed_at DESC, sequence DESC
                 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS seen_at
             FROM price_versions WHERE sku = ANY ($1::text[])
         ) AS later
@@ -103,7 +121,7 @@ async def put_segments(tx: Transaction, changes: Sequence[CustomerSegmentChanged
         ORDER BY customer_id, changed_at DESC, sequence DESC
         ON CONFLICT (customer_id) DO UPDATE
             SET (segment, changed_at, sequence) = (excluded.segment, excluded.changed_at, excluded.sequence)
-            WHERE (excluded.changed_at, excluded.sequence) > (known.changed_at, known.sequence)
+            WHERE (excluded.changed_at, excluded.sequence) >= (known.changed_at, known.sequence)
         """,
         *columns((change.customer_id, change.segment, *_order(change)) for change in changes),
     )

@@ -33,13 +33,13 @@ class PriceVersion(Table, table=True):
     # Empty for every channel, or every segment.
     channel: str = text(primary_key=True)
     segment: str = text(primary_key=True)
-    version: str = text(primary_key=True)
+    changed_at: datetime = moment(primary_key=True)
+    sequence: int = count(primary_key=True)
+    version: str = text()
     # Both null for a withdrawal.
     unit_price: Decimal | None = decimal()
     currency: str | None = text()
     correction: bool
-    changed_at: datetime = moment()
-    sequence: int = count()
     seen_at: datetime = moment()
     replaced_at: datetime | None = moment()
 

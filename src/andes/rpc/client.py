@@ -8,7 +8,7 @@ from grpclib.client import Channel
 from grpclib.events import SendRequest, listen
 from grpclib.exceptions import ProtocolError, StreamTerminatedError
 
-from andes.runtime.faults import Unavailable
+from andes.runtime.faults import Mistake, Unavailable
 from andes.telemetry import trace
 
 TIMEOUT_SECONDS = 5
@@ -46,4 +46,14 @@ def calling(service: str) -> Iterator[None]:
     except GRPCError as error:
         if error.status in (Status.UNAVAILABLE, Status.DEADLINE_EXCEEDED, Status.CANCELLED):
             raise Unavailable(f"{service}: {error.message or error.status.name}") from error
+        raise
+
+
+@contextmanager
+def refusals_as_mistakes() -> Iterator[None]:
+    try:
+        yield
+    except GRPCError as error:
+        if error.status in (Status.NOT_FOUND, Status.FAILED_PRECONDITION):
+            raise Mistake(error.message or error.status.name) from None
         raise

@@ -9,7 +9,7 @@ from grpclib.const import Handler
 from grpclib.server import Server, Stream
 
 from andes.rpc.client import endpoint
-from andes.runtime.faults import Unavailable
+from andes.runtime.faults import Mistake, Unavailable
 from andes.telemetry import trace
 
 log = structlog.get_logger()
@@ -53,7 +53,7 @@ class _Guarded:
                 await method(stream)
             except GRPCError:
                 raise
-            except Unavailable as error:
+            except (Unavailable, Mistake) as error:
                 raise GRPCError(Status.UNAVAILABLE, str(error)) from None
             except Exception as error:
                 log.error("call failed", method=path, error=error)

@@ -9,6 +9,10 @@ class Clock:
     def now(self) -> datetime:
         return datetime.now(UTC)
 
+    def from_wall(self, moment: datetime) -> datetime:
+        """A time that another machine's clock gave. Only a clock that has skipped has anything to add."""
+        return moment
+
     async def wait(self, event: asyncio.Event, until: datetime) -> None:
         """Returns when the event is set or the time has come. It may return early."""
         with suppress(TimeoutError):

@@ -6,10 +6,8 @@ from andes import money
 from andes.edge.call import Call
 from andes.payments.stripe_gateway import from_minor_units
 from andes.problems import FieldProblem, Problem, refuse_if_any
-from andes.sandbox.feeds import Feeds
-from andes.sandbox.flags import Flags
+from andes.sandbox.back_office import BackOffice
 from andes.sandbox.gateway.bank import Bank, Refusal
-from andes.sandbox.oms import Oms
 from andes_contracts import models
 from andes_contracts.problems import Code, FieldCode
 from andes_contracts.routes import Reply
@@ -18,11 +16,9 @@ _LEDGER_STATUS = {"succeeded": "APPROVED", "requires_payment_method": "DECLINED"
 
 
 class SandboxApi:
-    def __init__(self, flags: Flags, feeds: Feeds, bank: Bank, oms: Oms) -> None:
-        self._flags = flags
-        self._feeds = feeds
+    def __init__(self, back_office: BackOffice, bank: Bank) -> None:
+        self._back_office = back_office
         self._bank = bank
-        self._oms = oms
 
     async def set_prices(self, call: Call, *, body: models.PriceSettings) -> Reply[models.Applied]:
         refuse_if_any(
@@ -30,12 +26,29 @@ class SandboxApi:
             for n, item in enumerate(body.items)
             if not money.fits(Decimal(item.unit_price), item.currency)
         )
-        await self._feeds.set_prices(body.items)
+        await self._back_office.set_prices(body.items)
         return Reply(models.Applied(applied=len(body.items)))
 
     async def set_stock(self, call: Call, *, body: models.StockSettings) -> Reply[models.Applied]:
-        await self._feeds.set_stock(body.items)
+        await self._back_office.set_stock(body.items)
         return Reply(models.Applied(applied=len(body.items)))
+
+    async def set_segments(self, call: Call, *, body: models.SegmentSettings) -> Reply[models.Applied]:
+        await self._back_office.set_segments(body.items)
+        return Reply(models.Applied(applied=len(body.items)))
+
+    async def dispatch_order(self, call: Call, *, body: models.DispatchRequest) -> Reply[models.Parcels]:
+        return Reply(models.Parcels(shipment_ids=list(map(str, await self._back_office.dispatch(body)))))
+
+    async def deliver_order(self, call: Call, *, body: models.DeliveryRequest) -> Reply[models.Parcels]:
+        return Reply(models.Parcels(shipment_ids=list(map(str, await self._back_office.deliver(body.order_id)))))
+
+    async def cancel_oms_lines(self, call: Call, *, body: models.ShortPick) -> Reply[None]:
+        await self._back_office.short_pick(body)
+        return Reply(None, 204)
+
+    async def list_crm_purchases(self, call: Call) -> Reply[models.CrmPurchaseList]:
+        return Reply(models.CrmPurchaseList(items=await self._back_office.crm.purchases()))
 
     async def list_charges(self, call: Call, *, order_id: str | None) -> Reply[models.Ledger]:
         return Reply(models.Ledger(items=[_ledger_entry(intent) for intent in await self._bank.attempts(order_id)]))
@@ -49,10 +62,12 @@ class SandboxApi:
         return Reply(None, 204)
 
     async def list_oms_orders(self, call: Call, *, order_id: str | None) -> Reply[models.OmsOrderList]:
-        return Reply(models.OmsOrderList(items=await self._oms.orders(order_id)))
+        return Reply(
+            models.OmsOrderList(items=[order.view() for order in await self._back_office.oms.orders(order_id)])
+        )
 
     async def set_outage(self, call: Call, *, system: str, body: models.Outage) -> Reply[models.Outage]:
-        await self._flags.set_down(system, body.down)
+        await self._back_office.set_down(system, body.down)
         return Reply(body)
 
 

@@ -1,49 +1,85 @@
-"""The settings that point the real services at the sandbox's own parts."""
+"""The settings that point the real services at the sandbox's own parts, with the user's own on top."""
 
+import tomllib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from typing import Any
 
+from andes import wiring
+from andes.hosting import SHARED_TABLES
+from andes.runtime.faults import Mistake
 from andes.sandbox import cast
+from andes.sandbox.erp import system as erp
 from andes.sandbox.folder import Folder
-from andes.settings import Settings
+from andes.sandbox.postgres import Postgres
+from andes.sandbox.wms import system as wms
+from andes.settings import Settings, validated
 from andes.storage.encryption import public_key_of
 
 ISSUER_PATH = "/oauth"
 GATEWAY_PATH = "/simulators/gateway"
 OMS_PATH = "/simulators/oms"
+CRM_PATH = "/simulators/crm"
+SIMULATORS = {
+    "sandbox": (*SHARED_TABLES, "andes.sandbox"),
+    erp.DATABASE: ("andes.sandbox.erp",),
+    wms.DATABASE: ("andes.sandbox.wms",),
+}
+_USERS_MAY_SET = ("adapters", "channels")
+_LIMITS = {"at_once": 16, "per_second": 10_000, "pause_seconds": 1}
 
 
-def settings_for(folder: Folder, url: str, dsns: Mapping[str, str]) -> Settings:
-    payments_key = folder.secret("payments key")
-    return Settings.model_validate(
-        {
-            "databases": dsns,
-            "identity": {"issuer": "urn:andes:sandbox", "jwks_url": f"{url}{ISSUER_PATH}/jwks"},
-            "rpc": {
-                "addresses": dict.fromkeys(dsns, folder.rpc_address),
-                "secrets": {caller: folder.password(f"rpc {caller}") for caller in ("orders", "oms", "operations")},
-            },
-            "quotas": {"partners": cast.QUOTAS},
-            "channels": cast.CHANNELS,
-            "longest_retry_wait": 4,
-            "orders": {
-                "encryption_keys": {"first": folder.secret("personal data key")},
-                "digest_key": folder.secret("digest key"),
-                "payments_key_name": "first",
-                "payments_public_key": b64encode(public_key_of(b64decode(payments_key))),
-            },
-            "payments": {
-                "private_keys": {"first": payments_key},
-                "stripe_api_key": f"sk_test_{folder.password('gateway')}",
-                "stripe_callback_secret": f"whsec_{folder.password('gateway callbacks')}",
-                "stripe_api_url": f"{url}{GATEWAY_PATH}",
-                "return_url": url,
-            },
-            "webhooks": {
-                "encryption_keys": {"first": folder.secret("webhooks key")},
-                "allowed_networks": ["127.0.0.0/8", "::1/128"],
-                "allow_http": True,
-            },
-            "oms": {"url": f"{url}{OMS_PATH}", "api_key": folder.password("oms")},
-        }
-    )
+def databases_for(folder: Folder) -> dict[str, tuple[str, ...]]:
+    return wiring.databases_for([*wiring.ADAPTERS, *_users_settings(folder).get("adapters", {})]) | SIMULATORS
+
+
+def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
+    payments_key, databases, users = folder.secret("payments key"), databases_for(folder), _users_settings(folder)
+    adapters = {
+        "erp": {"dsn": server.dsn(erp.DATABASE, erp.READER), "limits": _LIMITS, **erp.MAPPING},
+        "wms": {"dsn": server.dsn(wms.DATABASE, wms.READER), "limits": _LIMITS, **wms.MAPPING, "poll_seconds": 5},
+        "oms": {"url": f"{url}{OMS_PATH}", "api_key": folder.password("oms"), "limits": _LIMITS, "poll_seconds": 9},
+        "crm": {"url": f"{url}{CRM_PATH}", "api_key": folder.password("crm"), "limits": _LIMITS, "poll_seconds": 9},
+        "files": {},
+    }
+    settings = {
+        "databases": {name: server.dsn(name) for name in databases},
+        "identity": {"issuer": "urn:andes:sandbox", "jwks_url": f"{url}{ISSUER_PATH}/jwks"},
+        "rpc": {
+            "addresses": dict.fromkeys(databases, folder.rpc_address),
+            "secrets": {caller: folder.password(f"rpc {caller}") for caller in ("orders", "oms", "operations")},
+        },
+        "quotas": {"partners": cast.QUOTAS},
+        "channels": cast.CHANNELS | users.get("channels", {}),
+        "longest_retry_wait": 4,
+        "orders": {
+            "encryption_keys": {"first": folder.secret("personal data key")},
+            "digest_key": folder.secret("digest key"),
+            "payments_key_name": "first",
+            "payments_public_key": b64encode(public_key_of(b64decode(payments_key))),
+        },
+        "payments": {
+            "private_keys": {"first": payments_key},
+            "stripe_api_key": f"sk_test_{folder.password('gateway')}",
+            "stripe_callback_secret": f"whsec_{folder.password('gateway callbacks')}",
+            "stripe_api_url": f"{url}{GATEWAY_PATH}",
+            "return_url": url,
+        },
+        "webhooks": {
+            "encryption_keys": {"first": folder.secret("webhooks key")},
+            "allowed_networks": ["127.0.0.0/8", "::1/128"],
+            "allow_http": True,
+        },
+        "adapters": adapters | users.get("adapters", {}),
+    }
+    return validated(Settings, settings)
+
+
+def _users_settings(folder: Folder) -> dict[str, Any]:
+    try:
+        settings = tomllib.loads(folder.settings.read_text("utf-8-sig")) if folder.settings.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        raise Mistake(f"{folder.settings}: {error}") from None
+    for key, value in settings.items():
+        if key not in _USERS_MAY_SET or not isinstance(value, dict):
+            raise Mistake(f"{folder.settings}: {key}: only [adapters.NAME] and [channels.NAME] can be set.")
+    return settings

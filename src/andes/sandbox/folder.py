@@ -23,6 +23,7 @@ class Folder:
         self.postgres = self.path / "postgres"
         self.postgres_log = self.path / "postgres.log"
         self.log = self.path / "andes.log"
+        self.settings = self.path / "andes.toml"
         self._lock = self.path / "lock"
         self._secrets = self.path / "secrets.json"
         self._credentials = self.path / "sandbox.json"
@@ -63,7 +64,7 @@ class Folder:
                 self._remove_runtime()
 
     def require_running(self) -> None:
-        if not (postgres.is_locked(self._lock) and self._credentials.exists()):
+        if not (postgres.is_locked(self._lock) and (self._runtime / "hosted.json").exists()):
             raise Mistake(f"No sandbox is running in {self.path}. Start one with `andes up`, or name it with --data.")
 
     def secret(self, name: str) -> str:
@@ -82,8 +83,14 @@ class Folder:
         content: dict[str, Any] = json.loads(self._credentials.read_bytes())
         return content
 
-    def publish_credentials(self, content: dict[str, Any]) -> None:
+    def hosted(self) -> list[str]:
+        """The services and adapters that are running."""
+        names: list[str] = json.loads((self.sockets / "hosted.json").read_bytes())
+        return names
+
+    def publish(self, content: dict[str, Any], hosted: list[str]) -> None:
         _write_private(self._credentials, content)
+        _write_private(self.sockets / "hosted.json", hosted)
 
     def _remove_runtime(self) -> None:
         if self._runtime.is_symlink():

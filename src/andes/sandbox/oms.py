@@ -1,86 +1,169 @@
-"""An order management system, with its own names for things. It keeps one order for each reference."""
+"""An order management system, with its own names and status codes. It keeps one order for each reference."""
 
-import hmac
+import asyncio
 import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from asyncpg import Record
 from starlette.requests import Request
 from starlette.responses import JSONResponse
-from starlette.routing import Route
 
 from andes.sandbox.flags import Flags
+from andes.sandbox.keyed_api import keyed_routes
+from andes.sandbox.wms.system import Wms
 from andes.storage.database import Database
 from andes.storage.encryption import Keyring
 from andes_contracts import models
 
 # Orders for this store are refused for good.
 CLOSED_STORE = "CLOSED"
+OPEN, LINES_CANCELLED, CANCELLED = "10", "80", "90"
+
+
+@dataclass(frozen=True)
+class SalesOrder:
+    number: str
+    reference: str
+    status: str
+    document: dict[str, Any]
+    # Units, by line.
+    cancelled: Counter[str]
+
+    def standing(self) -> Counter[str]:
+        """By SKU."""
+        units: Counter[str] = Counter()
+        for item in self.document["items"] if self.status == OPEN else ():
+            units[item["item_no"]] += item["qty"] - self.cancelled[item["line_ref"]]
+        return units
+
+    def view(self) -> models.OmsOrder:
+        order, buyer, place = self.document, self.document["sold_to"], self.document["ship_to"]
+        return models.OmsOrder(
+            oms_order_id=self.number,
+            order_id=self.reference,
+            external_order_id=order["cust_po"],
+            status="OPEN" if self.status == OPEN else "CANCELLED",
+            store_id=order["whse"],
+            total=models.Money(amount=order["gross_amt"], currency=order["curr"]),
+            lines=[
+                models.OmsOrderLine(sku=i["item_no"], quantity=i["qty"], unit_price=i["price"]) for i in order["items"]
+            ],
+            customer=models.Customer(
+                customer_id=buyer["cust_no"],
+                name=buyer["name"],
+                email=buyer["mail"],
+                phone=buyer["tel"],
+                tax_id=buyer["tax_no"],
+            ),
+            address=place
+            and models.Address(
+                recipient=place["attn"],
+                line1=place["addr1"],
+                line2=place["addr2"],
+                city=place["city"],
+                region=place["state"],
+                postal_code=place["zip"],
+                country=place["ctry"],
+            ),
+        )
 
 
 class Oms:
-    def __init__(self, database: Database, flags: Flags, api_key: str, keyring: Keyring) -> None:
+    def __init__(self, database: Database, flags: Flags, api_key: str, keyring: Keyring, wms: Wms) -> None:
         self._database = database
-        self._flags = flags
-        self._api_key = api_key.encode()
         self._keyring = keyring
-        self.routes = [Route("/sales-orders/{reference}", self._put, methods=["PUT"])]
+        self._wms = wms
+        # An order is either stopped or shipped, never both.
+        self.floor = asyncio.Lock()
+        handlers = {
+            "PUT /sales-orders/{reference}": self._put,
+            "PUT /sales-orders/{reference}/cancellation": self._cancel,
+            "GET /sales-orders": self._list,
+            "GET /status-log": self._status_log,
+        }
+        self.routes = keyed_routes("oms", flags, api_key, handlers)
+
+    async def orders(self, reference: str | None) -> list[SalesOrder]:
+        where = "reference = $1" if reference else "$1::text IS NULL"
+        rows = await self._database.fetch(
+            f"SELECT * FROM oms_orders WHERE {where} AND document IS NOT NULL ORDER BY number", reference
+        )
+        return [self._read(row) for row in rows]
+
+    async def cancel_units(self, order: SalesOrder, by_sku: Mapping[str, int]) -> None:
+        """The caller holds `floor`, which also keeps the status log in order."""
+        left, lines = Counter(by_sku), Counter[str]()
+        for item in order.document["items"]:
+            lines[item["line_ref"]] = min(left[item["item_no"]], item["qty"] - order.cancelled[item["line_ref"]])
+            left[item["item_no"]] -= lines[item["line_ref"]]
+        whole = Counter(by_sku) == order.standing()
+        items = [{"line_ref": line, "qty": units, "picker": "P. Icker"} for line, units in (+lines).items()]
+        entry = {"ext_ref": order.reference, "stat": CANCELLED if whole else LINES_CANCELLED, "items": items}
+        await self._database.execute(
+            """
+            WITH logging AS (INSERT INTO oms_status_log (entry) VALUES ($4))
+            UPDATE oms_orders SET stat = $2, cancelled = $3 WHERE reference = $1
+            """,
+            *(order.reference, CANCELLED if whole else OPEN, json.dumps(order.cancelled + lines), json.dumps(entry)),
+        )
 
     async def _put(self, request: Request) -> JSONResponse:
-        if self._flags.is_down("oms"):
-            return JSONResponse({"err_cd": "MAINTENANCE"}, 503)
-        if not hmac.compare_digest(request.headers.get("x-api-key", "").encode(), self._api_key):
-            return JSONResponse({"err_cd": "BAD_KEY"}, 401)
         reference, body = request.path_params["reference"], await request.body()
         if json.loads(body)["whse"] == CLOSED_STORE:
             return JSONResponse({"err_cd": "WHSE_CLOSED"}, 422)
-        number = await self._database.value(
-            """
-            INSERT INTO oms_orders (reference, document) VALUES ($1, $2)
-            ON CONFLICT (reference) DO UPDATE SET reference = $1 RETURNING number
+        ((number, status),) = await self._database.fetch(
+            f"""
+            INSERT INTO oms_orders (reference, document, stat, cancelled) VALUES ($1, $2, '{OPEN}', '{{}}')
+            ON CONFLICT (reference) DO UPDATE SET reference = $1 RETURNING number, stat
             """,
             *(reference, self._keyring.encrypt(body, reference)),
         )
-        return JSONResponse({"so_no": _sales_order_number(number)})
-
-    async def orders(self, reference: str | None) -> list[models.OmsOrder]:
-        rows = await self._database.fetch(
-            f"SELECT * FROM oms_orders WHERE {'reference = $1' if reference else '$1::text IS NULL'} ORDER BY number",
-            reference,
+        return (
+            JSONResponse({"err_cd": "CANCELLED"}, 409)
+            if status == CANCELLED
+            else JSONResponse({"so_no": _so_no(number)})
         )
-        return [
-            _view(row["number"], row["reference"], json.loads(self._keyring.decrypt(row["document"], row["reference"])))
-            for row in rows
+
+    async def _cancel(self, request: Request) -> JSONResponse:
+        reference = request.path_params["reference"]
+        async with self.floor:
+            for order in await self.orders(reference):
+                if await self._wms.shipped(order.number):
+                    return JSONResponse({"err_cd": "SHIPPED"}, 409)
+            await self._database.execute(
+                f"""
+                INSERT INTO oms_orders (reference, stat, cancelled) VALUES ($1, '{CANCELLED}', '{{}}')
+                ON CONFLICT (reference) DO UPDATE SET stat = excluded.stat
+                """,
+                reference,
+            )
+        return JSONResponse({})
+
+    async def _list(self, request: Request) -> JSONResponse:
+        rows = await self._database.fetch(
+            "SELECT * FROM oms_orders WHERE reference > $1 AND document IS NOT NULL ORDER BY reference LIMIT $2",
+            *(request.query_params["after"], int(request.query_params["max"])),
+        )
+        orders = [
+            {**order.document, "ext_ref": order.reference, "stat": order.status} for order in map(self._read, rows)
         ]
+        return JSONResponse({"orders": [{**order, "items": None} for order in orders]})
+
+    async def _status_log(self, request: Request) -> JSONResponse:
+        rows = await self._database.fetch(
+            "SELECT seq, entry FROM oms_status_log WHERE seq > $1 ORDER BY seq LIMIT $2",
+            *(int(request.query_params["after"]), int(request.query_params["max"])),
+        )
+        return JSONResponse({"entries": [{"seq": seq, **json.loads(entry)} for seq, entry in rows]})
+
+    def _read(self, row: Record) -> SalesOrder:
+        document = json.loads(self._keyring.decrypt(row["document"], row["reference"]))
+        cancelled = Counter(json.loads(row["cancelled"]))
+        return SalesOrder(_so_no(row["number"]), row["reference"], row["stat"], document, cancelled)
 
 
-def _sales_order_number(number: int) -> str:
+def _so_no(number: int) -> str:
     return f"SO-{100_000 + number}"
-
-
-def _view(number: int, reference: str, order: dict[str, Any]) -> models.OmsOrder:
-    buyer, place = order["sold_to"], order["ship_to"]
-    return models.OmsOrder(
-        oms_order_id=_sales_order_number(number),
-        order_id=reference,
-        external_order_id=order["cust_po"],
-        store_id=order["whse"],
-        total=models.Money(amount=order["gross_amt"], currency=order["curr"]),
-        lines=[models.OmsOrderLine(sku=i["item_no"], quantity=i["qty"], unit_price=i["price"]) for i in order["items"]],
-        customer=models.Customer(
-            customer_id=buyer["cust_no"],
-            name=buyer["name"],
-            email=buyer["mail"],
-            phone=buyer["tel"],
-            tax_id=buyer["tax_no"],
-        ),
-        address=place
-        and models.Address(
-            recipient=place["attn"],
-            line1=place["addr1"],
-            line2=place["addr2"],
-            city=place["city"],
-            region=place["state"],
-            postal_code=place["zip"],
-            country=place["ctry"],
-        ),
-    )

@@ -2,7 +2,7 @@
 
 import logging
 from base64 import b64decode
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,25 +15,26 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from andes import wiring
 from andes.edge.health import HealthApi
 from andes.edge.server import serving
-from andes.hosting import SHARED_TABLES
 from andes.runtime.clock import Clock
 from andes.runtime.faults import Unavailable
 from andes.runtime.loops import every, in_background
-from andes.sandbox import cast, postgres
+from andes.sandbox import cast, configuration, postgres, readers
 from andes.sandbox.api import SandboxApi
-from andes.sandbox.configuration import GATEWAY_PATH, ISSUER_PATH, OMS_PATH, settings_for
-from andes.sandbox.feeds import Feeds
+from andes.sandbox.back_office import BackOffice
+from andes.sandbox.crm import Crm
 from andes.sandbox.flags import Flags
 from andes.sandbox.folder import Folder
 from andes.sandbox.gateway.bank import Bank
 from andes.sandbox.gateway.http import GatewayHttp, prune_keys
 from andes.sandbox.issuer import Issuer
 from andes.sandbox.oms import Oms
+from andes.sandbox.postgres import Postgres
+from andes.sandbox.wms.system import Wms
+from andes.storage.database import open_database
 from andes.storage.encryption import Keyring
 from andes.storage.migrating import migrate
 from andes_contracts.routes import bind_sandbox
 
-DATABASES = wiring.DATABASES | {"sandbox": (*SHARED_TABLES, "andes.sandbox")}
 _FIRST_START_DONE = "first start done"
 
 # The gateway simulator cuts replies short on purpose.
@@ -49,60 +50,88 @@ class Sandbox:
 
 @asynccontextmanager
 async def sandbox(folder: Folder, listener: socket, clock: Clock, *, empty: bool) -> AsyncIterator[Sandbox]:
-    async with folder.claimed(), postgres.running(folder.postgres, folder.sockets, folder.postgres_log) as server:
-        await server.create_databases(DATABASES)
-        dsns = {name: server.dsn(name) for name in DATABASES}
-        for name, packages in DATABASES.items():
-            await migrate(dsns[name], packages)
+    async with prepared_postgres(folder) as server:
         watch = every(timedelta(seconds=1), clock, server.ensure_running)
         async with (
             in_background({"postgres": watch}, clock),
-            layer_and_simulators(folder, listener, dsns, clock, empty=empty) as started,
+            layer_and_simulators(folder, listener, server, clock, empty=empty) as started,
         ):
             yield started
 
 
 @asynccontextmanager
+async def prepared_postgres(folder: Folder) -> AsyncIterator[Postgres]:
+    databases = configuration.databases_for(folder)
+    async with folder.claimed(), postgres.running(folder.postgres, folder.sockets, folder.postgres_log) as server:
+        await server.create_databases(databases)
+        for name, packages in databases.items():
+            await migrate(server.dsn(name), packages)
+        await readers.prepare(server)
+        yield server
+
+
+@asynccontextmanager
 async def layer_and_simulators(
-    folder: Folder, listener: socket, dsns: Mapping[str, str], clock: Clock, *, empty: bool
+    folder: Folder, listener: socket, server: Postgres, clock: Clock, *, empty: bool
 ) -> AsyncIterator[Sandbox]:
     url = "http://{}:{}".format(*listener.getsockname())
-    settings = settings_for(folder, url, dsns)
+    settings = configuration.settings_for(folder, url, server)
     async with AsyncExitStack() as stack:
-        process = await stack.enter_async_context(wiring.open_process(settings, clock, wiring.SERVICES))
-        host = await process.add_host("sandbox")
-        flags = await Flags.load(host.database)
-        feeds = Feeds(host, flags)
-        payments = settings.payments
-        callbacks = (f"{url}/v1/payments/callbacks", payments.stripe_callback_secret.get_secret_value())
-        bank = Bank(host, flags, process.http, payments.stripe_api_url, *callbacks)
-        oms_keyring = Keyring({"first": b64decode(folder.secret("oms key"))})
-        oms = Oms(host.database, flags, settings.oms.api_key.get_secret_value(), oms_keyring)
-        host.prune("gateway keys", prune_keys)
-        host.answer(bind_sandbox(SandboxApi(flags, feeds, bank, oms)))
+        names = [*wiring.SERVICES, *settings.adapters]
+        process = await stack.enter_async_context(wiring.open_process(settings, clock, names))
+        flags = await Flags.load((await process.add_host("sandbox")).database)
+        back_office, outside = await _simulators(process, folder, server, flags, url)
 
         secrets = {client: folder.password(f"client {client}") for client in cast.CLIENTS}
         issuer = Issuer(settings.identity, b64decode(folder.secret("issuer key")), secrets, clock)
-        outside = [
-            Mount(ISSUER_PATH, routes=issuer.routes),
-            Mount(GATEWAY_PATH, routes=GatewayHttp(bank, flags, payments.stripe_api_key.get_secret_value()).routes),
-            Mount(OMS_PATH, routes=oms.routes),
-        ]
-        health = HealthApi([host.database for host in process.hosts.values()])
+        outside.append(Mount(configuration.ISSUER_PATH, routes=issuer.routes))
         clients = {client: {"clientId": client, "clientSecret": secret} for client, secret in secrets.items()}
-        folder.publish_credentials({"baseUrl": url, "tokenUrl": f"{url}{ISSUER_PATH}/token", "clients": clients})
+        token_url = f"{url}{configuration.ISSUER_PATH}/token"
 
+        health = HealthApi([host.database for host in process.hosts.values()])
         await stack.enter_async_context(wiring.rpc_of(process, folder.rpc_address))
+        folder.publish({"baseUrl": url, "tokenUrl": token_url, "clients": clients}, list(process.hosts))
         await stack.enter_async_context(serving(_Site(wiring.edge_of(process, health), outside), listener))
         await stack.enter_async_context(wiring.loops_of(process))
         if _FIRST_START_DONE not in flags:
             if not empty:
-                await feeds.set_prices(cast.PRICES)
-                await feeds.set_stock(cast.STOCK)
+                await back_office.set_prices(cast.PRICES)
+                await back_office.set_stock(cast.STOCK)
             await flags.put(_FIRST_START_DONE, True)
         health.ready = True
         yield Sandbox(url, process, issuer)
         health.ready = False
+
+
+async def _simulators(
+    process: wiring.Process, folder: Folder, server: Postgres, flags: Flags, url: str
+) -> tuple[BackOffice, list[Mount]]:
+    host, payments, admin_dsn = (
+        process.hosts["sandbox"],
+        process.settings.payments,
+        server.dsn("postgres", postgres.ADMIN),
+    )
+    await readers.admit(admin_dsn, {name: not flags.is_down(name) for name in readers.SYSTEMS})
+    erp_system, wms_system = [
+        await process.resources.enter_async_context(open_database(system.DATABASE, server.dsn(system.DATABASE)))
+        for system in readers.SYSTEMS.values()
+    ]
+    wms = Wms(wms_system, process.clock)
+    oms = Oms(
+        host.database, flags, folder.password("oms"), Keyring({"first": b64decode(folder.secret("oms key"))}), wms
+    )
+    crm = Crm(host.database, flags, folder.password("crm"))
+    callbacks = (f"{url}/v1/payments/callbacks", payments.stripe_callback_secret.get_secret_value())
+    bank = Bank(host, flags, process.http, payments.stripe_api_url, *callbacks)
+    gateway = GatewayHttp(bank, flags, payments.stripe_api_key.get_secret_value())
+    back_office = BackOffice(process.hosts, flags, admin_dsn, erp_system, wms, oms, crm)
+    host.prune("gateway keys", prune_keys)
+    host.answer(bind_sandbox(SandboxApi(back_office, bank)))
+    return back_office, [
+        Mount(configuration.GATEWAY_PATH, routes=gateway.routes),
+        Mount(configuration.OMS_PATH, routes=oms.routes),
+        Mount(configuration.CRM_PATH, routes=crm.routes),
+    ]
 
 
 class _Site:

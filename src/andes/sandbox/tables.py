@@ -18,12 +18,6 @@ class Flag(Table, table=True):
     name: str = text(primary_key=True)
 
 
-class ErpProduct(Table, table=True):
-    __tablename__ = "erp_products"
-
-    sku: str = text(primary_key=True)
-
-
 class GatewayIntent(Table, table=True):
     __tablename__ = "gateway_intents"
 
@@ -63,5 +57,32 @@ class OmsOrder(Table, table=True):
 
     number: int = serial()
     reference: str = text(unique=True)
+    stat: str = text()
+    cancelled: dict[str, int] = document()
     # Encrypted, so that no database of the sandbox holds an address in the clear.
-    document: bytes
+    # Null for an order that was cancelled before it came.
+    document: bytes | None
+
+
+class OmsStatusEntry(Table, table=True):
+    __tablename__ = "oms_status_log"
+
+    seq: int = serial()
+    entry: dict[str, object] = document()
+
+
+class CrmMember(Table, table=True):
+    __tablename__ = "crm_members"
+
+    rev: int = serial()
+    member_no: str = text(unique=True)
+    tier_cd: str | None = text()
+
+
+class CrmPurchase(Table, table=True):
+    __tablename__ = "crm_purchases"
+
+    reference: str = text(primary_key=True)
+    member_no: str = text()
+    amt: str = text()
+    ccy: str = text()

@@ -50,7 +50,7 @@ def parse_columns(option: str | None, known: Sequence[str]) -> dict[str, str]:
     renames = {}
     for pair in filter(str.strip, (option or "").split(",")):
         name, _, title = (part.strip() for part in pair.partition("="))
-        matching = [column for column in known if _key(column) == _key(name)]
+        matching = [column for column in known if plain_word(column) == plain_word(name)]
         if not matching or not title:
             raise Mistake(f"--columns: {pair.strip()!r} must be NAME=HEADER, with NAME one of {', '.join(known)}.")
         renames[matching[0]] = title
@@ -76,10 +76,12 @@ class Sheet:
         renames = parse_columns(columns, [*required, *optional])
         titles = {name: renames.get(name, name) for name in (*required, *optional)}
         self._header = self._find_header([titles[name] for name in titles if name in required or name in renames])
-        keys = [_key(title) for title in self._header.titles]
-        self._positions = {name: keys.index(_key(title)) for name, title in titles.items() if _key(title) in keys}
+        keys = [plain_word(title) for title in self._header.titles]
+        self._positions = {
+            name: keys.index(plain_word(title)) for name, title in titles.items() if plain_word(title) in keys
+        }
         for name in self._positions:
-            if keys.count(_key(titles[name])) > 1:
+            if keys.count(plain_word(titles[name])) > 1:
                 raise Mistake(f"{path}: the header has more than one column called {titles[name]!r}.")
 
     def rows(self, *, note_faults: bool = True) -> Iterator[Row]:
@@ -127,8 +129,8 @@ class Sheet:
         ]
 
         def missing(header: _Header) -> list[str]:
-            keys = set(map(_key, header.titles))
-            return [title for title in wanted if _key(title) not in keys]
+            keys = set(map(plain_word, header.titles))
+            return [title for title in wanted if plain_word(title) not in keys]
 
         best = min(candidates, key=lambda h: (len(missing(h)), -sum(map(bool, h.titles))), default=None)
         if best is None or not any(best.titles):
@@ -172,6 +174,6 @@ def _clean(cell: str) -> str:
     return forced[1] if forced else cell
 
 
-def _key(title: str) -> str:
+def plain_word(title: str) -> str:
     """Equal for titles that differ only in case, accents, spacing or punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", title).casefold()))

@@ -1,7 +1,7 @@
 """A service's own database, and its unit of work."""
 
 from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -74,6 +74,7 @@ class Transaction:
         self.database = database
         self._deferred: dict[Hashable, tuple[Write, Sequence[object]]] = {}
         self._after_commit: list[Callable[[], object]] = []
+        self._to_wake: set[str] = set()
 
     async def fetch(self, sql: str, *arguments: object) -> list[Record]:
         return await self._connection.fetch(sql, *arguments)
@@ -96,6 +97,9 @@ class Transaction:
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         self._after_commit.append(callback)
+
+    def wake_after_commit(self, listener: str) -> None:
+        self._to_wake.add(listener)
 
     async def flush(self) -> None:
         """Makes the deferred writes now."""
@@ -141,6 +145,8 @@ class Database:
             await transaction.flush()
         for callback in transaction._after_commit:
             callback()
+        for listener in transaction._to_wake:
+            self.wake(listener)
 
     async def fetch(self, sql: str, *arguments: object) -> list[Record]:
         async with self._connection() as connection:
@@ -157,6 +163,21 @@ class Database:
     async def execute(self, sql: str, *arguments: object) -> None:
         async with self._connection() as connection:
             await connection.execute(sql, *arguments)
+
+    @asynccontextmanager
+    async def turn(self, name: str) -> AsyncIterator[None]:
+        """Waits until no other process or task is in a block of this name. It holds no transaction open."""
+        async with self._connection() as connection:
+            try:
+                await connection.execute("SELECT pg_advisory_lock(hashtextextended($1, 1))", name, timeout=10**8)
+                yield
+            finally:
+                try:
+                    await connection.execute("SELECT pg_advisory_unlock_all()")
+                except BaseException:
+                    with suppress(asyncpg.InterfaceError):
+                        connection.terminate()
+                    raise
 
     async def pages(self, sql: str, size: int = 2000) -> AsyncIterator[list[Record]]:
         """A large result in pieces, all from one snapshot."""
@@ -199,4 +220,4 @@ async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIter
 
 
 async def _keep_session(_: object) -> None:
-    """Nothing here changes session state, so the driver's reset would be a wasted round trip."""
+    """Nothing here leaves session state behind, so the driver's reset would be a wasted round trip."""

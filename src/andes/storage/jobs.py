@@ -107,7 +107,7 @@ class Worker:
         if not room:
             self._more_are_due = True
             return
-        # One row for each job claimed, or one empty row; each says when the next timer is due.
+        # One row for each job claimed, or one empty row; each says when the next timer or lease runs out.
         rows = await self._database.fetch(
             """
             WITH claimed AS (
@@ -119,7 +119,9 @@ class Worker:
                     ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED))
                 RETURNING key, payload, trace, failures, run
             )
-            SELECT * FROM (SELECT min(due_at) AS next_due FROM jobs WHERE kind = $1 AND due_at > $2) AS timers
+            SELECT * FROM least(
+                (SELECT min(due_at) FROM jobs WHERE kind = $1 AND due_at > $2),
+                (SELECT min(leased_until) FROM jobs WHERE kind = $1 AND leased_until > $2)) AS next_due
             LEFT JOIN claimed ON true
             """,
             *(self._kind, now, now + LEASE, room, list(self._running)),

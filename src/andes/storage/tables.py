@@ -2,7 +2,7 @@ from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy.orm import registry
-from sqlmodel import Field, Index, SQLModel
+from sqlmodel import Field, Index, SQLModel, column
 
 from andes.storage.columns import document, moment, text, texts
 
@@ -13,7 +13,10 @@ class Table(SQLModel, registry=registry()):
 
 class Job(Table, table=True):
     __tablename__ = "jobs"
-    __table_args__ = (Index("jobs_due", "kind", "due_at"),)
+    __table_args__ = (
+        Index("jobs_due", "kind", "due_at"),
+        Index("jobs_leased", "kind", "leased_until", postgresql_where=column("leased_until").is_not(None)),
+    )
 
     kind: str = text(primary_key=True)
     key: str = text(primary_key=True)

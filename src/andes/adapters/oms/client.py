@@ -1,48 +1,71 @@
-"""The OMS's HTTP API, in its own words."""
+"""The OMS's HTTP API, in its own words. Every call is safe to repeat."""
 
-from dataclasses import dataclass
+import json
+import re
+from collections.abc import AsyncIterator
 from typing import Any
 
-import aiohttp
-
-from andes.runtime.faults import Unavailable
+from andes.adapters.kit import HttpSystem, Row, Rows
+from andes.runtime.clock import Clock
 from andes_contracts.events import RegisterOrder
+from andes_contracts.rpc.andes.inspection.v1 import OrderState
 from andes_contracts.rpc.andes.orders.v1 import DeliveryDetails
 
-TIMEOUT = aiohttp.ClientTimeout(total=15, sock_connect=5)
-
-
-@dataclass(frozen=True)
-class OmsAccount:
-    url: str
-    api_key: str
+PAGE = 500
+_STATUSES = {"10": "OPEN", "90": "CANCELLED", "99": "REFUSED"}
 
 
 class Refused(Exception):
     """The OMS will never take this order. The argument is its code for why."""
 
 
-class OmsClient:
-    def __init__(self, account: OmsAccount, http: aiohttp.ClientSession) -> None:
-        self._account = account
-        self._http = http
+def safe_code(code: object) -> str:
+    """It goes into logs and events, so anything that looks like prose, which may quote an address, is dropped."""
+    return code if isinstance(code, str) and re.fullmatch(r"[A-Z0-9_]{1,40}", code) else "REFUSED"
 
-    async def register(self, order: RegisterOrder, details: DeliveryDetails) -> str:
-        """Returns the OMS's id. The OMS keeps one order for each reference, so this is safe to repeat."""
-        try:
-            async with self._http.put(
-                f"{self._account.url}/sales-orders/{order.order_id}",
-                json=_sales_order(order, details),
-                headers={"X-Api-Key": self._account.api_key},
-                timeout=TIMEOUT,
-            ) as reply:
-                if reply.status == 422:
-                    raise Refused(str((await reply.json())["err_cd"]))
-                if reply.status not in (200, 201):
-                    raise Unavailable(f"the OMS: status {reply.status}")
-                return str((await reply.json())["so_no"])
-        except (aiohttp.ClientError, TimeoutError) as error:
-            raise Unavailable(f"the OMS: {type(error).__name__}") from None
+
+class OmsClient:
+    def __init__(self, api: HttpSystem, clock: Clock) -> None:
+        self._api = api
+        self._clock = clock
+
+    async def register(self, order: RegisterOrder, details: DeliveryDetails) -> str | None:
+        """Returns the OMS's id, or None if it has this order as cancelled."""
+        path, body = f"/sales-orders/{order.order_id}", _sales_order(order, details)
+        status, reply = await self._api.call("PUT", path, body=body, refusals=(400, 409, 413, 422))
+        if status == 409:
+            return None
+        if status >= 400:
+            raise Refused(safe_code(reply.get("err_cd") if isinstance(reply, dict) else None))
+        return str(reply["so_no"])
+
+    async def cancel(self, order_id: str) -> bool:
+        """Whether it agreed. It agrees for an order that it has never seen too, and then never takes it."""
+        status, _ = await self._api.call("PUT", f"/sales-orders/{order_id}/cancellation", refusals=[409])
+        return status != 409
+
+    async def status_log(self, cursor: int | None) -> Rows:
+        _, page = await self._api.call("GET", "/status-log", query={"after": cursor or 0, "max": PAGE})
+        entries, now = page["entries"], self._clock.now()
+        rows = [Row(str(entry.get("ext_ref")), entry | {"items": _items(entry)}, now) for entry in entries]
+        return Rows(rows, entries[-1]["seq"] if entries else cursor, len(entries) == PAGE)
+
+    async def orders(self) -> AsyncIterator[list[OrderState]]:
+        after = ""
+        while page := (await self._api.call("GET", "/sales-orders", query={"after": after, "max": PAGE}))[1]["orders"]:
+            after = page[-1]["ext_ref"]
+            yield [
+                OrderState(
+                    o["ext_ref"], _STATUSES.get(o["stat"], "OPEN"), total=str(o["gross_amt"]), currency=o["curr"]
+                )
+                for o in page
+                if o["ext_ref"].startswith("ord_")
+            ]
+
+
+def _items(entry: dict[str, Any]) -> str | None:
+    items = entry.get("items")
+    return json.dumps([[item.get("line_ref"), item.get("qty")] for item in items], default=str) if items else None
 
 
 def _sales_order(order: RegisterOrder, details: DeliveryDetails) -> dict[str, Any]:

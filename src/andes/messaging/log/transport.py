@@ -12,7 +12,7 @@ import structlog
 from andes.messaging.transport import Apply, Lag, Message
 from andes.runtime.clock import Alarm, Clock
 from andes.runtime.faults import Unavailable
-from andes.runtime.loops import POLL, every, in_background
+from andes.runtime.loops import POLL, RETRY_PAUSE, every, in_background
 from andes.storage.database import Database, columns, is_outage, open_database
 
 log = structlog.get_logger()
@@ -50,13 +50,7 @@ class PostgresLog:
         async with self._session.sole_reader(group, topic, alarm) as connection:
             position = await self._position(group, topic)
             while not connection.is_closed():
-                rows = await self._database.fetch(
-                    """
-                    SELECT position, key, payload FROM entries
-                    WHERE topic = $1 AND position > $2 ORDER BY position LIMIT $3
-                    """,
-                    *(topic, position or 0, BATCH),
-                )
+                rows = await self._after(topic, position or 0)
                 if rows:
                     if position and (missed := rows[0]["position"] - position - 1):
                         log.error("messages were pruned unread", alert=True, group=group, topic=topic, missed=missed)
@@ -67,11 +61,28 @@ class PostgresLog:
                     await alarm.wait(POLL)
 
     async def lag(self, group: str, topic: str) -> Lag | None:
-        ((waiting, oldest),) = await self._database.fetch(
-            "SELECT count(*), min(appended_at) FROM entries WHERE topic = $1 AND position > $2",
-            *(topic, await self._position(group, topic) or 0),
+        row = await self._database.row(
+            """
+            SELECT last_position - position + 1, appended_at FROM entries JOIN topics USING (topic)
+            WHERE topic = $2 AND position > coalesce((SELECT position FROM groups WHERE name = $1 AND topic = $2), 0)
+            ORDER BY position LIMIT 1
+            """,
+            *(group, topic),
         )
-        return Lag(waiting, oldest) if waiting else None
+        return Lag(*row) if row else None
+
+    async def read(self, topic: str) -> AsyncIterator[Sequence[Message]]:
+        end = await self._database.value("SELECT last_position FROM topics WHERE topic = $1", topic) or 0
+        position = 0
+        while position < end and (rows := await self._after(topic, position)):
+            yield [Message(topic, key, payload) for _, key, payload in rows]
+            position = rows[-1]["position"]
+
+    async def _after(self, topic: str, position: int) -> list[asyncpg.Record]:
+        return await self._database.fetch(
+            "SELECT position, key, payload FROM entries WHERE topic = $1 AND position > $2 ORDER BY position LIMIT $3",
+            *(topic, position, BATCH),
+        )
 
     async def prune(self, retention: timedelta) -> None:
         await self._database.prune("entries", "appended_at < $1", self._clock.now() - retention)
@@ -110,7 +121,7 @@ class _Session:
     ) -> AsyncIterator["asyncpg.Connection[asyncpg.Record]"]:
         """Waits until no other process reads this topic for this group. The place is kept until the session ends."""
         while not (connection := await self._try_lock(f"{group} {topic}")):
-            await self._clock.sleep(POLL)
+            await self._clock.sleep(RETRY_PAUSE)
         self._alarms[topic].add(alarm)
         try:
             yield connection
@@ -123,6 +134,7 @@ class _Session:
                 if self._connection is None or self._connection.is_closed():
                     self._connection = await asyncpg.connect(self._dsn, command_timeout=10)
                     await self._connection.add_listener(_CHANNEL, self._on_notification)
+                    self._connection.add_termination_listener(self._on_termination)
                 locked = await self._connection.fetchval("SELECT pg_try_advisory_lock(hashtextextended($1, 0))", name)
             except Exception as error:
                 self.close()
@@ -134,6 +146,11 @@ class _Session:
     def _on_notification(self, _connection: object, _pid: int, _channel: str, topic: object) -> None:
         for alarm in self._alarms[str(topic)]:
             alarm.ring()
+
+    def _on_termination(self, _connection: object) -> None:
+        for alarms in self._alarms.values():
+            for alarm in alarms:
+                alarm.ring()
 
     def close(self) -> None:
         if self._connection:

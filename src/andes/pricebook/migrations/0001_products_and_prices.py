@@ -22,15 +22,15 @@ def upgrade() -> None:
         sa.Column("sku", sa.Text(collation="C"), nullable=False),
         sa.Column("channel", sa.Text(collation="C"), nullable=False),
         sa.Column("segment", sa.Text(collation="C"), nullable=False),
+        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("sequence", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("version", sa.Text(collation="C"), nullable=False),
         sa.Column("unit_price", sa.Numeric(), nullable=True),
         sa.Column("currency", sa.Text(collation="C"), nullable=True),
         sa.Column("correction", sa.Boolean(), nullable=False),
-        sa.Column("changed_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("sequence", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("replaced_at", sa.DateTime(timezone=True), nullable=True),
-        sa.PrimaryKeyConstraint("sku", "channel", "segment", "version"),
+        sa.PrimaryKeyConstraint("sku", "channel", "segment", "changed_at", "sequence"),
     )
     op.create_index(
         "price_versions_replaced",

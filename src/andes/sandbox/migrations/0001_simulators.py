@@ -10,9 +10,20 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
-        "erp_products",
-        sa.Column("sku", sa.Text(collation="C"), nullable=False),
-        sa.PrimaryKeyConstraint("sku"),
+        "crm_members",
+        sa.Column("rev", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("member_no", sa.Text(collation="C"), nullable=False),
+        sa.Column("tier_cd", sa.Text(collation="C"), nullable=True),
+        sa.PrimaryKeyConstraint("rev"),
+        sa.UniqueConstraint("member_no"),
+    )
+    op.create_table(
+        "crm_purchases",
+        sa.Column("reference", sa.Text(collation="C"), nullable=False),
+        sa.Column("member_no", sa.Text(collation="C"), nullable=False),
+        sa.Column("amt", sa.Text(collation="C"), nullable=False),
+        sa.Column("ccy", sa.Text(collation="C"), nullable=False),
+        sa.PrimaryKeyConstraint("reference"),
     )
     op.create_table("flags", sa.Column("name", sa.Text(collation="C"), nullable=False), sa.PrimaryKeyConstraint("name"))
     op.create_table(
@@ -54,7 +65,15 @@ def upgrade() -> None:
         "oms_orders",
         sa.Column("number", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("reference", sa.Text(collation="C"), nullable=False),
-        sa.Column("document", sa.LargeBinary(), nullable=False),
+        sa.Column("document", sa.LargeBinary(), nullable=True),
+        sa.Column("stat", sa.Text(collation="C"), nullable=False),
+        sa.Column("cancelled", postgresql.JSONB(), nullable=False),
         sa.PrimaryKeyConstraint("number"),
         sa.UniqueConstraint("reference"),
+    )
+    op.create_table(
+        "oms_status_log",
+        sa.Column("seq", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("entry", postgresql.JSONB(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
     )

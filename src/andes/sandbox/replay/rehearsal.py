@@ -4,8 +4,10 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 from typing import TypeVar
 from uuid import NAMESPACE_URL, uuid5
 
@@ -53,13 +55,15 @@ class Rehearsal:
         self._loading = asyncio.Lock()
         self._settled_by = 0.0
 
-    async def run(self) -> Outcome:
+    async def run(self, *, ship: bool) -> Outcome:
         try:
             await self._keep_prices_loaded()
-            await self._load("stock", self._stock_items())
+            if not await self._has_shipped():
+                await self._load("stock", self._stock_items())
             await self._for_each("Placing orders", list(self._day.orders), self._place)
             self._settled_by = time.monotonic() + SETTLING_SECONDS + len(self._order_ids) / 10
-            await self._for_each("Waiting for sagas", self._order_ids, self._settle)
+            stage = "Shipping" if ship else "Waiting for sagas"
+            await self._for_each(stage, self._order_ids, partial(self._settle, ship=ship))
             ledger = await self._operator.request("GET", "/sandbox/charges")
         except errors.AndesError as error:
             raise Mistake(f"The replay stopped: {error}\nRun it again to go on; nothing will be done twice.") from None
@@ -68,6 +72,20 @@ class Rehearsal:
             if charge["orderId"] in ours and charge["status"] == "APPROVED":
                 self._outcome.charged += Decimal(charge["amount"]) - Decimal(charge["refunded"])
         return self._outcome
+
+    async def _has_shipped(self) -> bool:
+        """Whether an earlier attempt at this run has, in which case loading stock would bring its units back."""
+        statuses: tuple[models.ListOrdersStatus, ...] = ("DISPATCHED", "DELIVERED")
+        for status in statuses:
+            async for summary in self._shop.list_orders(status=status):
+                if (
+                    summary.external_order_id.rpartition(":")[0] in self._day.orders
+                    or summary.external_order_id in self._day.orders
+                ):
+                    order = await self._shop.get_order(summary.order_id)
+                    if order.fulfillment.store_id == self._outcome.store_id:
+                        return True
+        return False
 
     def _stock_items(self) -> list[dict[str, object]]:
         store_id = self._outcome.store_id
@@ -139,11 +157,17 @@ class Rehearsal:
         key = uuid5(self._run_id, order.external_order_id)
         self._order_ids.append((await self._shop.create_order(order, idempotency_key=key)).order_id)
 
-    async def _settle(self, order_id: str) -> None:
+    async def _settle(self, order_id: str, *, ship: bool) -> None:
         while True:
             order = await self._shop.get_order(order_id)
             if order.status == "CANCELLED" or order.oms_sync == "SYNCED" or time.monotonic() > self._settled_by:
                 break
             await asyncio.sleep(0.2)
+        if ship and order.oms_sync == "SYNCED":
+            for control in ("dispatches", "deliveries"):
+                # An earlier attempt may have done it.
+                with suppress(errors.InvalidStateError):
+                    await self._operator.request("POST", f"/sandbox/{control}", json={"orderId": order_id})
+            order = await self._shop.get_order(order_id)
         self._outcome.accepted[order.status] += 1
         self._outcome.registered += order.oms_sync == "SYNCED"

@@ -35,3 +35,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("kind", "key"),
     )
     op.create_index("jobs_due", "jobs", ["kind", "due_at"], unique=False)
+    op.create_index(
+        "jobs_leased",
+        "jobs",
+        ["kind", "leased_until"],
+        unique=False,
+        postgresql_where=sa.text("leased_until IS NOT NULL"),
+    )

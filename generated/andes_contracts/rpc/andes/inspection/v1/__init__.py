@@ -10,12 +10,17 @@ __all__ = (
     "DeadLetter",
     "InventoryInspectionServiceBase",
     "InventoryInspectionServiceStub",
+    "Level",
+    "LevelPage",
     "ListBacklogsRequest",
     "ListChargesRequest",
     "ListDeadLettersRequest",
+    "ListLevelsRequest",
     "ListOrdersRequest",
     "ListReservationsRequest",
     "ListUnbalancedLevelsRequest",
+    "OmsInspectionServiceBase",
+    "OmsInspectionServiceStub",
     "OrderPage",
     "OrderState",
     "OrdersInspectionServiceBase",
@@ -29,6 +34,9 @@ __all__ = (
     "ReservationPage",
     "ReservationState",
     "UnbalancedLevel",
+    "WaitForQueueRequest",
+    "WmsInspectionServiceBase",
+    "WmsInspectionServiceStub",
 )
 
 import datetime
@@ -119,6 +127,35 @@ default_message_pool.register_message("andes.inspection.v1", "DeadLetter", DeadL
 
 
 @dataclass(eq=False, repr=False)
+class Level(betterproto2.Message):
+    sku: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    location_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    on_hand: "int | None" = betterproto2.field(3, betterproto2.TYPE_INT64, optional=True)
+    """
+    Absent if the WMS's row cannot be translated.
+    """
+
+    feed: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+
+    changed_at: "datetime.datetime | None" = betterproto2.field(
+        5, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+
+
+default_message_pool.register_message("andes.inspection.v1", "Level", Level)
+
+
+@dataclass(eq=False, repr=False)
+class LevelPage(betterproto2.Message):
+    levels: "list[Level]" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, repeated=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "LevelPage", LevelPage)
+
+
+@dataclass(eq=False, repr=False)
 class ListBacklogsRequest(betterproto2.Message):
     older_than: "datetime.timedelta | None" = betterproto2.field(
         1, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Duration, optional=True
@@ -142,6 +179,14 @@ class ListDeadLettersRequest(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.inspection.v1", "ListDeadLettersRequest", ListDeadLettersRequest)
+
+
+@dataclass(eq=False, repr=False)
+class ListLevelsRequest(betterproto2.Message):
+    pass
+
+
+default_message_pool.register_message("andes.inspection.v1", "ListLevelsRequest", ListLevelsRequest)
 
 
 @dataclass(eq=False, repr=False)
@@ -201,6 +246,13 @@ class OrderState(betterproto2.Message):
     """
     How long past due that step is. A customer who may still pay is not late.
     """
+
+    refunded: "str" = betterproto2.field(9, betterproto2.TYPE_STRING)
+    """
+    The sum of its refunds that the gateway has made.
+    """
+
+    in_oms: "bool" = betterproto2.field(10, betterproto2.TYPE_BOOL)
 
 
 default_message_pool.register_message("andes.inspection.v1", "OrderState", OrderState)
@@ -283,6 +335,19 @@ class UnbalancedLevel(betterproto2.Message):
 default_message_pool.register_message("andes.inspection.v1", "UnbalancedLevel", UnbalancedLevel)
 
 
+@dataclass(eq=False, repr=False)
+class WaitForQueueRequest(betterproto2.Message):
+    service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    queue: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    "outbox" or a topic.
+    """
+
+
+default_message_pool.register_message("andes.inspection.v1", "WaitForQueueRequest", WaitForQueueRequest)
+
+
 class InventoryInspectionServiceStub(betterproto2_grpclib.ServiceStub):
     """
     What inventory has promised.
@@ -313,6 +378,31 @@ class InventoryInspectionServiceStub(betterproto2_grpclib.ServiceStub):
         ):
             yield response
 
+    async def list_levels(
+        self,
+        message: "ListLevelsRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[LevelPage]":
+        """
+        Every level, by SKU and then location, in byte order.
+        """
+
+        if message is None:
+            message = ListLevelsRequest()
+
+        async for response in self._unary_stream(
+            "/andes.inspection.v1.InventoryInspectionService/ListLevels",
+            message,
+            LevelPage,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
     async def list_reservations(
         self,
         message: "ListReservationsRequest | None" = None,
@@ -332,6 +422,37 @@ class InventoryInspectionServiceStub(betterproto2_grpclib.ServiceStub):
             "/andes.inspection.v1.InventoryInspectionService/ListReservations",
             message,
             ReservationPage,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
+
+class OmsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    What the OMS holds.
+    """
+
+    async def list_oms_orders(
+        self,
+        message: "ListOrdersRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[OrderPage]":
+        """
+        Every order of ours, with `order_id`, `total`, `currency` and a `status` of OPEN, CANCELLED or REFUSED.
+        """
+
+        if message is None:
+            message = ListOrdersRequest()
+
+        async for response in self._unary_stream(
+            "/andes.inspection.v1.OmsInspectionService/ListOmsOrders",
+            message,
+            OrderPage,
             timeout=timeout,
             deadline=deadline,
             metadata=metadata,
@@ -428,6 +549,28 @@ class QueueInspectionServiceStub(betterproto2_grpclib.ServiceStub):
         ):
             yield response
 
+    async def wait_for_queue(
+        self,
+        message: "WaitForQueueRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[Backlog]":
+        """
+        Returns once a service has handled all that is in one of its queues now; NOT_FOUND if it is not here.
+        """
+
+        async for response in self._unary_stream(
+            "/andes.inspection.v1.QueueInspectionService/WaitForQueue",
+            message,
+            Backlog,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
     async def list_dead_letters(
         self,
         message: "ListDeadLettersRequest | None" = None,
@@ -475,6 +618,37 @@ class QueueInspectionServiceStub(betterproto2_grpclib.ServiceStub):
         )
 
 
+class WmsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    What the WMS holds.
+    """
+
+    async def list_counts(
+        self,
+        message: "ListLevelsRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[LevelPage]":
+        """
+        Every count, in the order of ListLevels; UNAVAILABLE while the WMS is down.
+        """
+
+        if message is None:
+            message = ListLevelsRequest()
+
+        async for response in self._unary_stream(
+            "/andes.inspection.v1.WmsInspectionService/ListCounts",
+            message,
+            LevelPage,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
+
 from ....google import protobuf as ___google__protobuf__
 
 
@@ -491,6 +665,14 @@ class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
         yield UnbalancedLevel()
 
+    async def list_levels(self, message: "ListLevelsRequest") -> "AsyncIterator[LevelPage]":
+        """
+        Every level, by SKU and then location, in byte order.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield LevelPage()
+
     async def list_reservations(self, message: "ListReservationsRequest") -> "AsyncIterator[ReservationPage]":
         """
         Every reservation that is HELD, CONFIRMED or CONSUMED.
@@ -506,6 +688,15 @@ class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         assert request is not None
         await self._call_rpc_handler_server_stream(
             self.list_unbalanced_levels,
+            stream,
+            request,
+        )
+
+    async def __rpc_list_levels(self, stream: "grpclib.server.Stream[ListLevelsRequest, LevelPage]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.list_levels,
             stream,
             request,
         )
@@ -529,11 +720,50 @@ class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 ListUnbalancedLevelsRequest,
                 UnbalancedLevel,
             ),
+            "/andes.inspection.v1.InventoryInspectionService/ListLevels": grpclib.const.Handler(
+                self.__rpc_list_levels,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                ListLevelsRequest,
+                LevelPage,
+            ),
             "/andes.inspection.v1.InventoryInspectionService/ListReservations": grpclib.const.Handler(
                 self.__rpc_list_reservations,
                 grpclib.const.Cardinality.UNARY_STREAM,
                 ListReservationsRequest,
                 ReservationPage,
+            ),
+        }
+
+
+class OmsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    What the OMS holds.
+    """
+
+    async def list_oms_orders(self, message: "ListOrdersRequest") -> "AsyncIterator[OrderPage]":
+        """
+        Every order of ours, with `order_id`, `total`, `currency` and a `status` of OPEN, CANCELLED or REFUSED.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield OrderPage()
+
+    async def __rpc_list_oms_orders(self, stream: "grpclib.server.Stream[ListOrdersRequest, OrderPage]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.list_oms_orders,
+            stream,
+            request,
+        )
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.inspection.v1.OmsInspectionService/ListOmsOrders": grpclib.const.Handler(
+                self.__rpc_list_oms_orders,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                ListOrdersRequest,
+                OrderPage,
             ),
         }
 
@@ -617,6 +847,14 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
         yield Backlog()
 
+    async def wait_for_queue(self, message: "WaitForQueueRequest") -> "AsyncIterator[Backlog]":
+        """
+        Returns once a service has handled all that is in one of its queues now; NOT_FOUND if it is not here.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield Backlog()
+
     async def list_dead_letters(self, message: "ListDeadLettersRequest") -> "AsyncIterator[DeadLetter]":
         """
         Messages that could not be handled.
@@ -637,6 +875,15 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         assert request is not None
         await self._call_rpc_handler_server_stream(
             self.list_backlogs,
+            stream,
+            request,
+        )
+
+    async def __rpc_wait_for_queue(self, stream: "grpclib.server.Stream[WaitForQueueRequest, Backlog]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.wait_for_queue,
             stream,
             request,
         )
@@ -668,6 +915,12 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 ListBacklogsRequest,
                 Backlog,
             ),
+            "/andes.inspection.v1.QueueInspectionService/WaitForQueue": grpclib.const.Handler(
+                self.__rpc_wait_for_queue,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                WaitForQueueRequest,
+                Backlog,
+            ),
             "/andes.inspection.v1.QueueInspectionService/ListDeadLetters": grpclib.const.Handler(
                 self.__rpc_list_dead_letters,
                 grpclib.const.Cardinality.UNARY_STREAM,
@@ -679,5 +932,38 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_UNARY,
                 ReplayDeadLetterRequest,
                 ReplayDeadLetterResponse,
+            ),
+        }
+
+
+class WmsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    What the WMS holds.
+    """
+
+    async def list_counts(self, message: "ListLevelsRequest") -> "AsyncIterator[LevelPage]":
+        """
+        Every count, in the order of ListLevels; UNAVAILABLE while the WMS is down.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield LevelPage()
+
+    async def __rpc_list_counts(self, stream: "grpclib.server.Stream[ListLevelsRequest, LevelPage]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.list_counts,
+            stream,
+            request,
+        )
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.inspection.v1.WmsInspectionService/ListCounts": grpclib.const.Handler(
+                self.__rpc_list_counts,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                ListLevelsRequest,
+                LevelPage,
             ),
         }

@@ -120,6 +120,11 @@ default_message_pool.register_message("andes.inventory.v1", "Line", Line)
 class ReleaseRequest(betterproto2.Message):
     order_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
 
+    lines: "list[Line]" = betterproto2.field(2, betterproto2.TYPE_MESSAGE, repeated=True)
+    """
+    To give back only part: the total to have been released of each line, so that a repeat frees no more.
+    """
+
 
 default_message_pool.register_message("andes.inventory.v1", "ReleaseRequest", ReleaseRequest)
 

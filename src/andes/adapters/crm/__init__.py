@@ -1,0 +1,1 @@
+"""The adapter for the CRM: segments come in, and purchases go out."""

@@ -1,0 +1,111 @@
+"""Which of the ERP's tables and columns mean what, and their translation."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, SecretStr, model_validator
+
+from andes.adapters.kit import Fields, Limits, Section, Undeliverable
+from andes.vocabulary import is_identifier
+from andes_contracts.events import PriceChanged, PriceWithdrawn, ProductChanged
+
+Name = Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,62}$")]
+
+
+class Flag(Section):
+    column: str
+    # As text; PostgreSQL writes booleans as t and f. "" stands for null. Any other value is a dead letter.
+    yes: tuple[str, ...] = ("t",)
+    no: tuple[str, ...] = ("f", "")
+
+    def read(self, row: Fields) -> bool:
+        return row.flag(self.column, self.yes, self.no)
+
+
+class TableMapping(Section):
+    table: str
+    sku: str
+    # The settings that name a column, and those of them that say what a row is about.
+    COLUMNS: ClassVar[tuple[str, ...]]
+    SUBJECT: ClassVar[tuple[str, ...]]
+
+    def columns(self, settings: tuple[str, ...] | None = None) -> list[str]:
+        mapped = filter(None, (getattr(self, name) for name in settings or self.COLUMNS))
+        return list(dict.fromkeys(value.column if isinstance(value, Flag) else value for value in mapped))
+
+
+class Products(TableMapping):
+    COLUMNS = ("sku", "name", "gtin", "active", "channels")
+    SUBJECT = ("sku",)
+    name: str | None = None
+    gtin: str | None = None
+    active: Flag | None = None
+    # A list with commas, or an array. Null for every channel.
+    channels: str | None = None
+
+    def translate(self, row: Fields) -> Iterator[ProductChanged]:
+        listed = row.optional(self.channels)
+        channels = None if listed is None else listed.strip("{}").replace(",", " ").split()
+        if not row.record.deleted and not all(map(is_identifier, channels or ())):
+            raise Undeliverable(f"{self.channels} is not a list of identifiers")
+        yield ProductChanged(
+            sku=row.identifier(self.sku),
+            name=row.optional(self.name),
+            gtin=row.optional(self.gtin),
+            active=not row.record.deleted and (self.active is None or self.active.read(row)),
+            channels=None if row.record.deleted else channels,
+            changed_at=row.record.changed_at,
+            sequence=row.record.sequence,
+        )
+
+
+class Prices(TableMapping):
+    COLUMNS = ("sku", "price", "currency", "channel", "segment", "correction", "revision")
+    SUBJECT = ("sku", "channel", "segment")
+    price: str
+    currency: str | None = None
+    # For an ERP with one currency and no column for it.
+    fixed_currency: str | None = Field(default=None, pattern="^[A-Z]{3}$")
+    channel: str | None = None
+    segment: str | None = None
+    correction: Flag | None = None
+    # A column whose change makes a new version even of the same price.
+    revision: str | None = None
+
+    @model_validator(mode="after")
+    def _has_one_currency(self) -> Self:
+        if (self.currency is None) == (self.fixed_currency is None):
+            raise ValueError("give either currency or fixed_currency")
+        return self
+
+    def translate(self, row: Fields) -> Iterator[PriceChanged | PriceWithdrawn]:
+        record = row.record
+        subject = {
+            "sku": row.identifier(self.sku),
+            "channel": row.optional_identifier(self.channel),
+            "segment": row.optional_identifier(self.segment),
+            "changed_at": record.changed_at,
+            "sequence": record.sequence,
+        }
+        if record.deleted:
+            yield PriceWithdrawn.model_validate(subject | {"price_version": version_of(subject)})
+            return
+        currency = self.fixed_currency or row.currency(self.currency or "")
+        price = subject | {"unit_price": row.amount(self.price, currency), "currency": currency}
+        correction = self.correction is not None and self.correction.read(row)
+        yield PriceChanged.model_validate(price | {"price_version": version_of(price), "correction": correction})
+
+
+def version_of(price: object) -> str:
+    """The same each time that a row is translated in the same way."""
+    return "pv_" + hashlib.blake2b(repr(price).encode(), digest_size=10).hexdigest()
+
+
+class ErpSettings(Section):
+    dsn: SecretStr
+    slot: Name = "andes"
+    publication: Name = "andes"
+    products: Products
+    prices: Prices
+    limits: Limits = Limits()

@@ -1,0 +1,70 @@
+import json
+from collections.abc import AsyncIterator, Iterator, Mapping
+
+from grpclib import GRPCError, Status
+
+from andes.adapters.files.reading import KINDS
+from andes.adapters.kit import Adapter, Context, Feed, Fields, Row, Section
+from andes.hosting import Host
+from andes_contracts.events import PriceChanged, ProductListed, StockLevelChanged
+from andes_contracts.rpc.andes.operations import v1
+
+FEED = "files"
+
+
+def _translate_price(row: Fields) -> Iterator[ProductListed | PriceChanged]:
+    sku, currency = row.identifier("sku"), row.currency("currency")
+    yield ProductListed(sku=sku, name=row.optional("name"))
+    yield PriceChanged(
+        sku=sku,
+        channel=row.optional_identifier("channel"),
+        segment=row.optional_identifier("segment"),
+        unit_price=row.amount("price", currency),
+        currency=currency,
+        price_version=f"pv_f{row.record.sequence:x}",
+        correction=row.flag("correction", ["t"], [""]),
+        changed_at=row.record.changed_at,
+        sequence=row.record.sequence,
+    )
+
+
+def _translate_count(row: Fields) -> Iterator[StockLevelChanged]:
+    yield StockLevelChanged(
+        sku=row.identifier("sku"),
+        location_id=row.identifier("store"),
+        on_hand=row.whole_number("on_hand"),
+        safety_buffer=row.whole_number("safety_buffer") if row.optional("safety_buffer") else None,
+        feed=FEED,
+        wms_as_of=row.record.changed_at,
+        sequence=row.record.sequence,
+    )
+
+
+class _Importing(v1.ImportServiceBase):
+    def __init__(self, host: Host, feeds: Mapping[str, Feed]) -> None:
+        self._database = host.database
+        self._clock = host.clock
+        self._feeds = feeds
+
+    async def import_(self, messages: AsyncIterator[v1.ImportRequest]) -> v1.Done:
+        """One transaction, so a file that is cut short leaves nothing."""
+        began = self._clock.now()
+        async with self._database.transaction() as tx:
+            async for message in messages:
+                rows = (Row(fields["sku"], fields, message.as_of or began) for fields in json.loads(message.rows))
+                await self._feeds[message.entity].publish(tx, rows)
+                await tx.flush()
+                if message.last:
+                    return v1.Done()
+            raise GRPCError(Status.ABORTED, "the file was cut short")
+
+
+def _mount(context: Context, _: Section) -> None:
+    feeds = {
+        entity: Feed(context.host, entity, KINDS[entity].required + KINDS[entity].optional, translate)
+        for entity, translate in (("prices", _translate_price), ("stock", _translate_count))
+    }
+    context.host.offer(_Importing(context.host, feeds), to="operations")
+
+
+ADAPTER = Adapter(Section, _mount)

@@ -1,0 +1,24 @@
+"""What all adapters share. An adapter outside this repository imports from here alone."""
+
+from andes.adapters.kit.adapter import Adapter, Context
+from andes.adapters.kit.feed import Feed, Row, Rows
+from andes.adapters.kit.fields import Fields
+from andes.adapters.kit.http import HttpSettings, HttpSystem
+from andes.adapters.kit.protection import Limits, Protection
+from andes.messaging.envelope import Undeliverable
+from andes.settings import Section
+
+__all__ = [
+    "Adapter",
+    "Context",
+    "Feed",
+    "Fields",
+    "HttpSettings",
+    "HttpSystem",
+    "Limits",
+    "Protection",
+    "Row",
+    "Rows",
+    "Section",
+    "Undeliverable",
+]

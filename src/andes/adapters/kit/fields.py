@@ -1,0 +1,60 @@
+"""Reads a raw row. What is missing or malformed is an error that names its field, and is never read as 0."""
+
+import re
+from collections.abc import Collection
+from decimal import Decimal
+
+from andes import money, vocabulary
+from andes.messaging.envelope import Undeliverable
+from andes_contracts.events import RawRecord
+
+_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
+
+
+class Fields:
+    def __init__(self, record: RawRecord) -> None:
+        self.record = record
+
+    def optional(self, name: str | None) -> str | None:
+        """None for a field that is null, blank or not mapped. Legacy columns are often padded."""
+        return self.record.fields.get(name or "", "").strip() or None
+
+    def text(self, name: str) -> str:
+        if (value := self.optional(name)) is None:
+            raise Undeliverable(f"{name} is empty")
+        return value
+
+    def identifier(self, name: str) -> str:
+        if not vocabulary.is_identifier(value := self.text(name)):
+            raise Undeliverable(f"{name} is not an identifier")
+        return value
+
+    def optional_identifier(self, name: str | None) -> str | None:
+        return self.identifier(name) if name and self.optional(name) else None
+
+    def number(self, name: str) -> Decimal:
+        if not _NUMBER.fullmatch(value := self.text(name)):
+            raise Undeliverable(f"{name} is not a number")
+        return Decimal(value)
+
+    def whole_number(self, name: str) -> int:
+        if (value := self.number(name)) != int(value):
+            raise Undeliverable(f"{name} is not a whole number")
+        return int(value)
+
+    def currency(self, name: str) -> str:
+        if (code := self.text(name).upper()) not in money.DECIMALS:
+            raise Undeliverable(f"{name} is not an ISO 4217 currency")
+        return code
+
+    def amount(self, name: str, currency: str) -> str:
+        value = self.number(name)
+        text = money.text(value, currency)
+        if Decimal(text) != value or not vocabulary.is_amount(text):
+            raise Undeliverable(f"{name} is negative, too large, or has more decimals than {currency}")
+        return text
+
+    def flag(self, name: str, yes: Collection[str], no: Collection[str]) -> bool:
+        if (value := self.optional(name) or "") not in (*yes, *no):
+            raise Undeliverable(f"{name} has a value that the mapping does not list")
+        return value in yes

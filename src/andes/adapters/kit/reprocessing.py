@@ -1,0 +1,30 @@
+from collections.abc import AsyncIterator, Mapping
+
+from grpclib import GRPCError, Status
+
+from andes.hosting import Host
+from andes.messaging import dead_letters
+from andes_contracts.rpc.andes.operations import v1
+
+
+class Reprocessing(v1.AdapterServiceBase):
+    """A row keeps its own time and sequence, so an old one can replace only its own earlier translation."""
+
+    def __init__(self, hosts: Mapping[str, Host]) -> None:
+        self._hosts = hosts
+
+    async def reprocess(self, message: v1.ReprocessRequest) -> AsyncIterator[v1.ReprocessProgress]:
+        host, prefix = self._hosts.get(message.adapter), f"raw.{message.adapter}."
+        wanted = [t for t in (host.consumers if host else ()) if t.startswith(prefix)]
+        wanted = [topic for topic in wanted if message.entity in ("", topic.removeprefix(prefix))]
+        if host is None or not wanted:
+            raise GRPCError(Status.NOT_FOUND, f"{message.adapter} has no such raw topic")
+        for topic in wanted:
+            done = 0
+            async for batch in host.transport.read(topic):
+                # Progress markers have no key, and old ones say nothing.
+                if records := [raw for raw in batch if raw.key is not None]:
+                    await host.consumers[topic].apply(records, again=True)
+                done += len(records)
+                yield v1.ReprocessProgress(topic, done)
+            yield v1.ReprocessProgress(topic, done, await dead_letters.count(host.database, topic))

@@ -1,0 +1,70 @@
+"""Registers each confirmed order (saga step 8) and asks for cancellations, for as long as that takes."""
+
+import structlog
+from grpclib import GRPCError, Status
+
+from andes.adapters.oms.client import OmsClient, Refused
+from andes.hosting import Host
+from andes.messaging.envelope import Event
+from andes.messaging.outbox import emit
+from andes.rpc.client import calling
+from andes.storage import jobs
+from andes.storage.database import Transaction
+from andes.telemetry import trace
+from andes_contracts import events, topics
+from andes_contracts.rpc.andes.orders.v1 import GetDeliveryDetailsRequest, OrdersServiceStub
+
+log = structlog.get_logger()
+REGISTER = "register"
+CANCEL = "cancel"
+
+
+class Commands:
+    def __init__(self, host: Host, oms: OmsClient, orders: OrdersServiceStub) -> None:
+        self._database = host.database
+        self._clock = host.clock
+        self._oms = oms
+        self._orders = orders
+
+    async def handle(self, tx: Transaction, commands: list[Event[topics.OmsCommandsData]]) -> None:
+        for command in commands:
+            kind = REGISTER if isinstance(command.data, events.RegisterOrder) else CANCEL
+            with trace.following(command.trace):
+                jobs.ensure(tx, kind, command.data.order_id, self._clock.now(), command.data.model_dump_json())
+
+    async def register(self, job: jobs.Job) -> None:
+        try:
+            outcome = await self._register(events.RegisterOrder.model_validate_json(job.payload or ""))
+        except Exception:
+            if not job.failures:
+                await self._report(events.OmsRegistrationDelayed(order_id=job.key))
+            raise
+        if outcome:
+            await self._report(outcome)
+
+    async def _register(self, order: events.RegisterOrder) -> topics.OmsEventsData | None:
+        order_id = order.order_id
+        try:
+            # Fetched for each attempt and never kept, so the adapter holds no personal data.
+            with calling("orders"):
+                details = await self._orders.get_delivery_details(GetDeliveryDetailsRequest(order_id))
+            oms_order_id = await self._oms.register(order, details)
+        except GRPCError as error:
+            if error.status is Status.FAILED_PRECONDITION:
+                # The order has been cancelled meanwhile.
+                return None
+            raise
+        except Refused as refusal:
+            log.error("the OMS refused an order", alert=True, orderId=order_id, code=refusal.args[0])
+            return events.OmsOrderRefused(order_id=order_id, refusal_code=refusal.args[0])
+        if oms_order_id is None:
+            return events.OmsOrderCancelled(order_id=order_id)
+        return events.OmsOrderRegistered(order_id=order_id, oms_order_id=oms_order_id)
+
+    async def cancel(self, job: jobs.Job) -> None:
+        outcome = events.OmsOrderCancelled if await self._oms.cancel(job.key) else events.OmsCancellationRefused
+        await self._report(outcome(order_id=job.key))
+
+    async def _report(self, event: topics.OmsEventsData) -> None:
+        async with self._database.transaction() as tx:
+            emit(tx, self._clock.now(), event)

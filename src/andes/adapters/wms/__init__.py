@@ -1,0 +1,1 @@
+"""The adapter for a WMS on PostgreSQL: stock, dispatches and deliveries, by polling."""

@@ -1,0 +1,40 @@
+from datetime import datetime, timedelta
+
+from andes.adapters.kit import Adapter, Context, Feed
+from andes.adapters.kit.sql import SqlSystem
+from andes.adapters.wms import references
+from andes.adapters.wms.inspection import StockRepair, WmsInspection
+from andes.adapters.wms.mapping import FEED, LINES, WmsSettings
+from andes.adapters.wms.polling import Polling, prune_parcels
+from andes.adapters.wms.source import Source
+from andes_contracts import topics
+from andes_contracts.events import StockFeedProgressed
+
+
+def _progressed(as_of: datetime, held_back: list[str] | None) -> StockFeedProgressed:
+    return StockFeedProgressed(feed=FEED, as_of=as_of, held_back=held_back)
+
+
+def _mount(context: Context, settings: WmsSettings) -> None:
+    host = context.host
+    wms = SqlSystem("the WMS", settings.dsn.get_secret_value(), settings.limits, host.clock)
+    context.resources.callback(wms.close)
+    source = Source(wms, settings, host.clock)
+    stock = Feed(host, "stock", settings.stock.columns, settings.stock.translate, _progressed)
+    parcel_feed = references.FeedByOmsId if settings.order_id == "oms" else references.FeedByOurId
+    parcels = [
+        (parcel_feed(host, entity, [*mapping.columns, LINES], mapping.translate), mapping)
+        for entity, mapping in (("dispatches", settings.dispatches), ("deliveries", settings.deliveries))
+        if mapping
+    ]
+    polling = Polling(host, settings, source, stock, parcels)
+    host.poll("tables", timedelta(seconds=settings.poll_seconds), polling.poll)
+    host.prune("parcels", prune_parcels)
+    if settings.order_id == "oms":
+        host.consume(topics.OMS_EVENTS, references.References(host.clock).on_oms_events)
+        host.prune("references", references.prune)
+    host.offer(WmsInspection(source, settings), to="operations")
+    host.offer(StockRepair(polling), to="operations")
+
+
+ADAPTER = Adapter(WmsSettings, _mount, ("andes.adapters.wms",))

@@ -1,0 +1,44 @@
+"""What reconciliation asks of the WMS."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import datetime
+
+from andes.adapters.kit import Fields, Row, Undeliverable
+from andes.adapters.wms import rules
+from andes.adapters.wms.mapping import FEED, WmsSettings
+from andes.adapters.wms.polling import Polling
+from andes.adapters.wms.source import Source, SourceRow
+from andes_contracts.rpc.andes.inspection import v1
+from andes_contracts.rpc.andes.operations.v1 import Done, RepublishStockRequest, StockRepairServiceBase
+
+
+class WmsInspection(v1.WmsInspectionServiceBase):
+    def __init__(self, source: Source, settings: WmsSettings) -> None:
+        self._source = source
+        self._settings = settings
+
+    async def list_counts(self, message: v1.ListLevelsRequest) -> AsyncIterator[v1.LevelPage]:
+        now = (await self._source.times()).now
+        async for page in self._source.everything(self._settings.stock, in_byte_order=True):
+            yield v1.LevelPage([self._level(row, now) for row in page])
+
+    def _level(self, row: SourceRow, now: datetime) -> v1.Level:
+        stock = self._settings.stock
+        at, doubtful = rules.moment_of(row.stamp, self._settings.time_zone, None, now) if row.stamp else (now, True)
+        sku, location_id = (row.fields.get(name, "").strip() for name in stock.keys)
+        level = v1.Level(sku, location_id, None, FEED, None if doubtful else at)
+        record = Row(sku, row.fields, at).as_record(FEED, "stock", stock.columns, 0)
+        with suppress(Undeliverable, ValueError):
+            level.on_hand = next(stock.translate(Fields(record))).on_hand
+        return level
+
+
+class StockRepair(StockRepairServiceBase):
+    def __init__(self, polling: Polling) -> None:
+        self._polling = polling
+
+    async def republish_stock(self, message: RepublishStockRequest) -> Done:
+        if message.places:
+            await self._polling.republish([(place.sku, place.location_id) for place in message.places])
+        return Done()

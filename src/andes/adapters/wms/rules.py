@@ -1,0 +1,31 @@
+"""Reading a WMS's local times, which repeat an hour each autumn and can be plain wrong."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+CLOCK_SKEW = timedelta(seconds=5)
+
+
+def moment_of(stamp: datetime, zone: ZoneInfo, unread_since: datetime | None, now: datetime) -> tuple[datetime, bool]:
+    """When a row changed, and whether that is in doubt. A doubtful time is the latest that it could be."""
+    # One that is years ahead may not even convert.
+    if stamp.year > now.year + 1:
+        return now, True
+    if stamp.year < 1970:
+        return datetime(1970, 1, 1, tzinfo=UTC), False
+    readings = {stamp} if stamp.tzinfo else {stamp.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)}
+    possible = sorted(moment for moment in readings if moment <= now + CLOCK_SKEW)
+    if not possible:
+        return now, True
+    if unread_since is None:
+        # In a first load either reading is long past, and the earlier one overwrites nothing newer.
+        return possible[0], False
+    # A reading from before the last poll would have been seen by it.
+    return possible[-1], len(possible) > 1 and possible[0] >= unread_since
+
+
+def earliest_stamp(since: datetime, zone: ZoneInfo, now: datetime) -> datetime:
+    """The lowest local time that a row changed since then can bear, even if the clocks have gone back meanwhile."""
+    moments = (since, min(since + timedelta(hours=3), now))
+    offset = min(moment.astimezone(zone).utcoffset() or timedelta(0) for moment in moments)
+    return (since.astimezone(UTC) + offset).replace(tzinfo=None)

@@ -1,0 +1,138 @@
+import json
+from collections.abc import AsyncIterator, Callable
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from andes.cli import terminal
+from andes.cli.terminal import out
+from andes.runtime.faults import Mistake
+
+if TYPE_CHECKING:
+    from andes.adapters.files.reading import File
+    from andes.operations.inspector import Inspector
+
+app = typer.Typer(help="Load a CSV file, whole or not at all.", no_args_is_help=True)
+Columns = Annotated[str | None, typer.Option(metavar="NAME=HEADER,…", help="Its headers, if not these names.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the file, and change nothing.")]
+Progress = Callable[[str, int, int], None]
+_ROWS_IN_A_MESSAGE = 500
+
+
+@app.command()
+def prices(
+    file: Annotated[Path, typer.Argument(help="With sku, price and currency; and channel, segment, name, correction.")],
+    columns: Columns = None,
+    encoding: terminal.Encoding = "utf-8",
+    decimal: terminal.DecimalMark = None,
+    dry_run: DryRun = False,
+    data: terminal.Data = terminal.DEFAULT_DATA,
+) -> None:
+    """Set prices, making products that are unknown. SKUs that the file lacks stay as they are."""
+    terminal.run(_import("prices", file, columns, encoding, decimal, None, dry_run, data))
+
+
+@app.command()
+def stock(
+    file: Annotated[Path, typer.Argument(help="With sku, store and on_hand; and safety_buffer.")],
+    as_of: Annotated[
+        str, typer.Option(metavar="TIME", help="When it was exported, as 2026-11-10T18:00-05:00; or now.")
+    ],
+    columns: Columns = None,
+    encoding: terminal.Encoding = "utf-8",
+    decimal: terminal.DecimalMark = None,
+    dry_run: DryRun = False,
+    data: terminal.Data = terminal.DEFAULT_DATA,
+) -> None:
+    """Set stock counts. A count that is older than the layer's own changes nothing."""
+    terminal.run(_import("stock", file, columns, encoding, decimal, as_of, dry_run, data))
+
+
+def export_time(text: str, now: datetime) -> datetime:
+    if text.strip().lower() == "now":
+        return now
+    try:
+        moment = datetime.fromisoformat(text.strip().upper())
+        # With no offset it is this machine's local time, of which one hour a year comes twice.
+        readings = {moment.replace(fold=fold).astimezone(UTC) for fold in (0, 1)}
+    except (ValueError, OverflowError):
+        raise Mistake(f"--as-of: {text!r} is not a time like 2026-11-10T18:00-05:00, or now.") from None
+    if len(readings) > 1:
+        raise Mistake(f"--as-of: {text} is ambiguous, since the clocks changed then. Add its offset, such as -05:00.")
+    if (moment := readings.pop()) > now + timedelta(seconds=5):
+        raise Mistake(f"--as-of: {text} is in the future. Check its time zone.")
+    return moment
+
+
+async def _import(
+    entity: str,
+    path: Path,
+    columns: str | None,
+    encoding: str,
+    decimal: str | None,
+    as_of: str | None,
+    dry_run: bool,
+    data: Path,
+) -> None:
+    from andes.adapters.files.reading import File
+    from andes.cli.reaching import inspector_of
+
+    exported_at = export_time(as_of, datetime.now(UTC)) if as_of is not None else None
+    file = File(path, entity, columns, encoding, decimal)
+    with terminal.progress_bars() as progress:
+        total = 0
+        for total, _ in enumerate(file.rows(), 1):
+            if total % 5000 == 0:
+                progress("Checking", total, 0)
+        progress("Checking", total, total)
+        if not dry_run:
+            with inspector_of(data) as inspector:
+                await _send(inspector, entity, file, exported_at, lambda done: progress("Sending", done, total))
+                await _wait_until_applied(inspector, entity, total, progress)
+    out.print(f"{total:,} rows of {entity} " + ("are fine. Nothing was changed." if dry_run else "were imported."))
+    if exported_at and not dry_run:
+        out.print(f"Where the layer has a count from after {exported_at:%Y-%m-%d %H:%M:%S} UTC, that one stands.")
+
+
+async def _send(
+    inspector: "Inspector", entity: str, file: "File", as_of: datetime | None, progress: Callable[[int], None]
+) -> None:
+    from andes.rpc.client import calling
+    from andes_contracts.rpc.andes.operations import v1
+
+    changed: list[Mistake] = []
+
+    async def messages() -> AsyncIterator[v1.ImportRequest]:
+        rows, sent = file.rows(), 0
+        try:
+            while batch := list(islice(rows, _ROWS_IN_A_MESSAGE)):
+                yield v1.ImportRequest(entity, as_of, json.dumps(batch).encode())
+                progress(sent := sent + len(batch))
+        except Mistake as mistake:
+            # The file was edited after it was checked. With no last message, nothing of it is applied.
+            changed.append(mistake)
+        else:
+            yield v1.ImportRequest(entity, as_of, b"[]", last=True)
+
+    try:
+        with calling("the files adapter"):
+            await v1.ImportServiceStub(inspector.channel("files")).import_(messages())
+    finally:
+        if changed:
+            raise changed[0]
+
+
+async def _wait_until_applied(inspector: "Inspector", entity: str, total: int, progress: Progress) -> None:
+    from andes_contracts import topics
+
+    last = {"prices": (topics.PRICES, ("pricing", "orders")), "stock": (topics.STOCK_LEVELS, ("inventory",))}
+    topic, services = last[entity]
+    way = [("files", "outbox"), ("files", f"raw.files.{entity}"), ("files", "outbox")]
+    way += [(service, topic.address) for service in services]
+    for step, (service, queue) in enumerate(way):
+        async for waiting in inspector.draining(service, queue):
+            progress("Applying", (step * total + max(0, total - waiting)) // len(way), total)
+    progress("Applying", total, total)

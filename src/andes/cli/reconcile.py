@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from andes.cli import terminal
+from andes.cli.terminal import out
+
+if TYPE_CHECKING:
+    from andes_contracts.rpc.andes.operations.v1 import Reconciliation
+
+MOST_SHOWN = 100
+
+
+def reconcile(
+    data: terminal.Data = terminal.DEFAULT_DATA,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Repair nothing.")] = False,
+    last: Annotated[bool, typer.Option("--last", help="Show the newest report, such as last night's.")] = False,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Compare the layer with the WMS, the gateway and the OMS. Exits 1 if a difference is left to you."""
+    report = terminal.run(_report(data, dry_run, last))
+    if as_json:
+        terminal.print_json(_document(report))
+    else:
+        _show(report)
+    raise typer.Exit(1 if report.unresolved else 0)
+
+
+async def _report(data: Path, dry_run: bool, last: bool) -> "Reconciliation":
+    from andes.cli.reaching import inspector_of
+    from andes.rpc.client import calling, refusals_as_mistakes
+    from andes_contracts.rpc.andes.operations import v1
+
+    with inspector_of(data) as inspector, calling("the layer"), refusals_as_mistakes():
+        if last:
+            return await inspector.reconciliations.get_last_reconciliation(v1.GetLastReconciliationRequest())
+        return await inspector.reconciliations.reconcile(v1.ReconcileRequest(dry_run))
+
+
+def _document(report: "Reconciliation") -> dict[str, object]:
+    return {
+        "startedAt": report.started_at and report.started_at.isoformat(),
+        "nightly": report.nightly,
+        "compared": report.compared,
+        "repaired": report.repaired,
+        "unresolved": report.unresolved,
+        "findings": [
+            {"area": f.area, "subject": f.subject, "difference": f.difference, "repair": f.repair}
+            for f in report.findings
+        ],
+    }
+
+
+def _show(report: "Reconciliation") -> None:
+    compared = ", ".join(f"{area} {count:,}" for area, count in report.compared.items())
+    out.print(f"Compared at {report.started_at:%Y-%m-%d %H:%M} UTC: {compared or 'nothing'}.")
+    if report.findings:
+        table = Table(box=None, pad_edge=False)
+        for title in ("Area", "Subject", "Difference", "Repair"):
+            table.add_column(title, overflow="fold", no_wrap=title in ("Area", "Subject"))
+        for f in report.findings[:MOST_SHOWN]:
+            table.add_row(*map(Text, (f.area, f.subject, f.difference, f.repair or "none")))
+        out.print(table, soft_wrap=False)
+    more = " --json lists more." if len(report.findings) > MOST_SHOWN else ""
+    out.print(f"{report.repaired:,} repaired, {report.unresolved:,} left to you.{more}")

@@ -1,0 +1,107 @@
+"""Compares the layer with the systems behind it, each asked through its adapter, and repairs what is safe."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from andes.operations import comparisons
+from andes.operations.comparisons import Difference, Repair
+from andes.operations.inspector import Inspector
+from andes.rpc.client import calling, refusals_as_mistakes
+from andes.runtime.faults import Mistake, Unavailable
+from andes_contracts.rpc.andes.inspection import v1
+from andes_contracts.rpc.andes.operations.v1 import Finding, OrderRequest, Place, Reconciliation, RepublishStockRequest
+
+MOST_LISTED = 10_000
+_SECOND_LOOK_SECONDS = 1
+_PLACES_AT_ONCE = 1000
+
+# How many things were compared, and what differs.
+Comparison = tuple[int, list[Difference]]
+
+
+async def reconcile(inspector: Inspector, *, dry_run: bool) -> Reconciliation:
+    areas = {"stock": _stock, "charges": _charges, "orders": _orders}
+    report, findings = Reconciliation(), []
+    for area, compare in areas.items():
+        if area == "charges" or inspector.has({"stock": "wms", "orders": "oms"}[area]):
+            try:
+                report.compared[area], differences = await _lasting(compare, inspector)
+                findings += await _repair(inspector, [d._replace(repair=None) if dry_run else d for d in differences])
+            except Unavailable as error:
+                findings.append(Finding(area, "all", f"could not be compared: no answer from {error}"))
+    report.repaired = sum(finding.repair is not None for finding in findings)
+    report.unresolved = len(findings) - report.repaired
+    report.findings = sorted(findings, key=lambda finding: finding.repair is not None)[:MOST_LISTED]
+    return report
+
+
+async def _lasting(compare: Callable[[Inspector], Awaitable[Comparison]], inspector: Inspector) -> Comparison:
+    """The two sides are read one after the other, so only what a second look also finds is a difference."""
+    compared, first = await compare(inspector)
+    if not first:
+        return compared, first
+    await asyncio.sleep(_SECOND_LOOK_SECONDS)
+    compared, second = await compare(inspector)
+    before = set(first)
+    return compared, [difference for difference in second if difference in before]
+
+
+async def _stock(inspector: Inspector) -> Comparison:
+    """Both sides come sorted, so a million levels need no memory."""
+    compared, differences = 0, []
+    with calling("the WMS adapter"):
+        sides = [_levels(inspector.inventory.list_levels), _levels(inspector.wms.list_counts)]
+        heads = [await anext(side, None) for side in sides]
+        while any(heads):
+            lowest = min((level.sku, level.location_id) for level in heads if level)
+            ours, theirs = pair = [x if x and (x.sku, x.location_id) == lowest else None for x in heads]
+            compared += 1
+            if difference := comparisons.of_stock(ours, theirs):
+                differences.append(difference)
+            heads = [
+                await anext(side, None) if used else head for side, used, head in zip(sides, pair, heads, strict=True)
+            ]
+    return compared, differences
+
+
+async def _levels(call: Callable[[v1.ListLevelsRequest], AsyncIterator[v1.LevelPage]]) -> AsyncIterator[v1.Level]:
+    async for page in call(v1.ListLevelsRequest()):
+        for level in page.levels:
+            yield level
+
+
+async def _charges(inspector: Inspector) -> Comparison:
+    orders, charges = await inspector.all_orders(), await inspector.ledger()
+    return sum(map(len, charges.values())), list(comparisons.of_charges(orders, charges))
+
+
+async def _orders(inspector: Inspector) -> Comparison:
+    orders = await inspector.all_orders()
+    with calling("the OMS adapter"):
+        in_oms = {
+            o.order_id: o async for page in inspector.oms.list_oms_orders(v1.ListOrdersRequest()) for o in page.orders
+        }
+    return len(orders), list(comparisons.of_orders(orders, in_oms))
+
+
+async def _repair(inspector: Inspector, differences: list[Difference]) -> list[Finding]:
+    places = [Place(*d.subject.split(" ", 1)) for d in differences if d.repair is Repair.REPUBLISH_STOCK]
+    for start in range(0, len(places), _PLACES_AT_ONCE):
+        with calling("the WMS adapter"):
+            await inspector.stock_repairs.republish_stock(
+                RepublishStockRequest(places[start : start + _PLACES_AT_ONCE])
+            )
+    by_order = {
+        Repair.RECHECK_CHARGE: inspector.payment_repairs.recheck_charge,
+        Repair.REGISTER_AGAIN: inspector.order_repairs.retry_registration,
+    }
+    findings = []
+    for area, subject, text, repair in differences:
+        findings.append(Finding(area, subject, text, repair.value if repair else None))
+        if repair in by_order:
+            try:
+                with calling("the layer"), refusals_as_mistakes():
+                    await by_order[repair](OrderRequest(subject))
+            except Mistake:
+                findings[-1].repair = None
+    return findings

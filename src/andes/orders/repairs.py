@@ -1,0 +1,33 @@
+from collections.abc import Callable
+
+from grpclib import GRPCError, Status
+
+from andes.messaging.envelope import Undeliverable
+from andes.orders import fulfillment, store
+from andes.orders.decision import Decision
+from andes.orders.model import Order
+from andes.orders.saga import Input, Saga
+from andes.storage.database import Database
+from andes_contracts.rpc.andes.operations import v1
+
+
+class OrderRepairs(v1.OrderRepairServiceBase):
+    def __init__(self, database: Database, saga: Saga) -> None:
+        self._database = database
+        self._saga = saga
+
+    async def retry_registration(self, message: v1.OrderRequest) -> v1.Done:
+        return await self._decide(message.order_id, "RegistrationRetried", fulfillment.retry_registration)
+
+    async def cancel_order(self, message: v1.OrderRequest) -> v1.Done:
+        return await self._decide(message.order_id, "CancellationRequested", fulfillment.request_cancellation)
+
+    async def _decide(self, order_id: str, name: str, rule: Callable[[Order], Decision]) -> v1.Done:
+        if not order_id.isidentifier() or await store.find(self._database, order_id) is None:
+            raise GRPCError(Status.NOT_FOUND, "there is no such order")
+        try:
+            async with self._database.transaction() as tx:
+                await self._saga.decide(tx, [Input(order_id, name, lambda order, _: rule(order))])
+        except Undeliverable as refusal:
+            raise GRPCError(Status.FAILED_PRECONDITION, str(refusal)) from None
+        return v1.Done()

@@ -1,0 +1,149 @@
+"""What the controls do: write to a simulated system, then wait until that has come through its adapter."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+
+from andes.hosting import Host
+from andes.problems import Problem
+from andes.runtime.faults import Unavailable
+from andes.sandbox import readers
+from andes.sandbox.crm import Crm
+from andes.sandbox.erp import system as erp
+from andes.sandbox.flags import Flags
+from andes.sandbox.oms import Oms, SalesOrder
+from andes.sandbox.wms.system import Wms
+from andes.storage import jobs
+from andes.storage.database import Database
+from andes_contracts import models, topics
+from andes_contracts.problems import Code
+
+_POSTING = "posting"
+_ADAPTER_PATIENCE_SECONDS = 100
+_REGISTRATION_PATIENCE_SECONDS = 1
+
+
+class BackOffice:
+    def __init__(
+        self,
+        hosts: Mapping[str, Host],
+        flags: Flags,
+        admin_dsn: str,
+        erp_system: Database,
+        wms: Wms,
+        oms: Oms,
+        crm: Crm,
+    ) -> None:
+        self._hosts = hosts
+        self._host = hosts["sandbox"]
+        self._flags = flags
+        self._admin_dsn = admin_dsn
+        self._erp = erp_system
+        self._wms = wms
+        self.oms = oms
+        self.crm = crm
+        self._host.work(_POSTING, self._post_stock, at_once=1)
+
+    async def set_down(self, system: str, down: bool) -> None:
+        await self._flags.set_down(system, down)
+        await readers.admit(self._admin_dsn, {system: not down})
+
+    async def set_prices(self, items: Sequence[models.PriceSetting]) -> None:
+        # A first snapshot would see only the last of several versions, so it must be over.
+        await self._read("erp")
+        await erp.set_prices(self._erp, items)
+        await self._read("erp")
+        await self._applied("erp", topics.PRICES.address)
+
+    async def set_stock(self, items: Sequence[models.StockSetting]) -> None:
+        self._flags.require_up("wms")
+        async with self.oms.floor:
+            await self._wms.set_stock(items)
+        await self._read("wms")
+        await self._applied("wms", topics.STOCK_LEVELS.address)
+
+    async def set_segments(self, items: Sequence[models.SegmentSetting]) -> None:
+        self._flags.require_up("crm")
+        await self.crm.set_segments(items)
+        await self._read("crm")
+        await self._applied("crm", topics.SEGMENTS.address)
+
+    async def dispatch(self, request: models.DispatchRequest) -> list[int]:
+        self._flags.require_up("wms")
+        await self._registered(request.order_id)
+        lag = timedelta(seconds=request.stock_lag_seconds or 0)
+        async with self.oms.floor:
+            order, units = await self._still_to_ship(request.order_id, request.lines)
+            if lag:
+                async with self._host.database.transaction() as tx:
+                    jobs.schedule(tx, _POSTING, "stock", self._host.clock.now())
+            number = await self._wms.dispatch(order.number, order.document["whse"], units, lag)
+            # While no other transaction is open, so that none holds the adapter's horizon back.
+            await self._read("wms")
+        await self._applied("wms", topics.FULFILLMENT.address, topics.STOCK_LEVELS.address)
+        return [number]
+
+    async def deliver(self, order_id: str) -> list[int]:
+        self._flags.require_up("wms")
+        order = await self._registered(order_id)
+        async with self.oms.floor:
+            if not (parcels := await self._wms.deliver(order.number)):
+                raise Problem(Code.INVALID_STATE)
+            await self._read("wms")
+        await self._applied("wms", topics.FULFILLMENT.address)
+        return parcels
+
+    async def short_pick(self, request: models.ShortPick) -> None:
+        self._flags.require_up("oms")
+        await self._registered(request.order_id)
+        async with self.oms.floor:
+            await self.oms.cancel_units(*await self._still_to_ship(request.order_id, request.lines))
+        await self._read("oms")
+        await self._applied("oms", topics.OMS_EVENTS.address)
+
+    async def _registered(self, order_id: str) -> SalesOrder:
+        """An order that was confirmed a moment ago is waited for."""
+        for _ in range(20):
+            if found := await self.oms.orders(order_id):
+                return found[0]
+            if not order_id.startswith("ord_"):
+                break
+            await asyncio.sleep(_REGISTRATION_PATIENCE_SECONDS / 20)
+        raise Problem(Code.NOT_FOUND)
+
+    async def _still_to_ship(self, order_id: str, lines: list[models.Units] | None) -> tuple[SalesOrder, Counter[str]]:
+        (order,) = await self.oms.orders(order_id)
+        left = order.standing() - await self._wms.shipped(order.number)
+        wanted: Counter[str] = Counter()
+        for line in lines or ():
+            wanted[line.sku] += line.quantity
+        if not left or wanted - left:
+            raise Problem(Code.INVALID_STATE)
+        return order, wanted or left
+
+    async def _post_stock(self, job: jobs.Job) -> None:
+        async with self.oms.floor:
+            due = await self._wms.post_what_is_due()
+        if due:
+            async with self._host.database.transaction() as tx:
+                jobs.again(tx, _POSTING, job.key, due)
+        if not self._flags.is_down("wms"):
+            await self._read("wms")
+
+    async def _read(self, adapter: str) -> None:
+        self._flags.require_up(adapter)
+        try:
+            async with asyncio.timeout(_ADAPTER_PATIENCE_SECONDS):
+                for poller in self._hosts[adapter].pollers:
+                    await poller.catch_up()
+        except TimeoutError:
+            raise Unavailable(f"the {adapter} adapter") from None
+
+    async def _applied(self, adapter: str, *canonical: str) -> None:
+        source = self._hosts[adapter]
+        way = [(source, queue) for queue in ("outbox", *source.consumers, "outbox")]
+        way += [(host, topic) for topic in canonical for host in self._hosts.values() if topic in host.consumers]
+        for host, queue in way:
+            async for _ in host.draining(queue):
+                pass

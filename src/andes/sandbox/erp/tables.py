@@ -1,0 +1,36 @@
+from decimal import Decimal
+
+from sqlalchemy.orm import registry
+from sqlmodel import SQLModel
+
+from andes.storage.columns import count, decimal, text
+
+
+class Table(SQLModel, registry=registry()):
+    pass
+
+
+class Item(Table, table=True):
+    __tablename__ = "item_master"
+
+    item_no: str = text(primary_key=True)
+    descr: str | None = text()
+    ean: str | None = text()
+    # A for active; I or D for not.
+    stat_cd: str = text()
+    sales_orgs: str | None = text()
+    # Not mapped, and so never let in.
+    buyer_name: str | None = text()
+
+
+class Price(Table, table=True):
+    __tablename__ = "price_list"
+
+    item_no: str = text(primary_key=True)
+    # Blank for all.
+    sales_org: str = text(primary_key=True)
+    cust_grp: str = text(primary_key=True)
+    amt: Decimal | None = decimal()
+    ccy: str = text()
+    corr_flg: str = text()
+    rev_no: int = count()

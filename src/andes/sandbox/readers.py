@@ -1,0 +1,37 @@
+"""The roles with which the adapters read the simulated ERP and WMS. An outage shuts one out."""
+
+from collections.abc import Mapping
+
+import asyncpg
+
+from andes.sandbox.erp import system as erp
+from andes.sandbox.postgres import ADMIN, Postgres
+from andes.sandbox.wms import system as wms
+
+SYSTEMS = {"erp": erp, "wms": wms}
+
+
+async def prepare(server: Postgres) -> None:
+    for system in SYSTEMS.values():
+        admin = await asyncpg.connect(server.dsn(system.DATABASE, ADMIN))
+        try:
+            if not await admin.fetchval("SELECT to_regrole($1) IS NOT NULL", system.READER):
+                await admin.execute(f"CREATE ROLE {system.READER}")
+            await admin.execute(f"""
+                GRANT CONNECT ON DATABASE {system.DATABASE} TO {system.READER};
+                GRANT SELECT ON ALL TABLES IN SCHEMA public TO {system.READER};
+                {system.PREPARATION}""")
+        finally:
+            await admin.close()
+
+
+async def admit(admin_dsn: str, is_up: Mapping[str, bool]) -> None:
+    admin = await asyncpg.connect(admin_dsn)
+    try:
+        for name in SYSTEMS.keys() & is_up.keys():
+            reader = SYSTEMS[name].READER
+            await admin.execute(f"ALTER ROLE {reader} {'LOGIN' if is_up[name] else 'NOLOGIN'}")
+            if not is_up[name]:
+                await admin.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = $1", reader)
+    finally:
+        await admin.close()

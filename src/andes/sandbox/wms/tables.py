@@ -1,0 +1,68 @@
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import DateTime
+from sqlalchemy.orm import registry
+from sqlmodel import Field, Index, SQLModel
+
+from andes.storage.columns import count, decimal, serial, text
+
+
+def local_time() -> Any:
+    return Field(sa_type=DateTime)
+
+
+class Table(SQLModel, registry=registry()):
+    pass
+
+
+class Balance(Table, table=True):
+    __tablename__ = "stk_bal"
+    __table_args__ = (Index("stk_bal_changes", "upd_ts", "itm_cd", "whs_cd"),)
+
+    itm_cd: str = text(primary_key=True)
+    whs_cd: str = text(primary_key=True)
+    qty_oh: Decimal | None = decimal()
+    upd_ts: datetime = local_time()
+
+
+class Shipment(Table, table=True):
+    __tablename__ = "shp_hdr"
+    __table_args__ = (Index("shp_hdr_changes", "upd_ts", "shp_no"),)
+
+    shp_no: int = serial()
+    so_no: str = text(index=True)
+    whs_cd: str = text()
+    carr_nm: str | None = text()
+    trk_no: str | None = text()
+    # Not mapped, and so never let in.
+    cnee_nm: str | None = text()
+    upd_ts: datetime = local_time()
+
+
+class ShipmentLine(Table, table=True):
+    __tablename__ = "shp_dtl"
+
+    shp_no: int = count(primary_key=True)
+    itm_cd: str = text(primary_key=True)
+    qty_shp: Decimal = decimal()
+
+
+class Unposted(Table, table=True):
+    """Shipments that the balances do not show yet."""
+
+    __tablename__ = "stk_queue"
+
+    shp_no: int = count(primary_key=True)
+    mov_ts: datetime = local_time()
+    post_ts: datetime = local_time()
+
+
+class ProofOfDelivery(Table, table=True):
+    __tablename__ = "shp_pod"
+    __table_args__ = (Index("shp_pod_changes", "pod_ts", "shp_no"),)
+
+    shp_no: int = count(primary_key=True)
+    so_no: str = text()
+    pod_ts: datetime = local_time()
