@@ -8,12 +8,17 @@ from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from codegen import bundling, generators, tables
+from codegen import bundling, generators, tables, typescript
 
 
 def generate(specs: Path, generated: Path) -> None:
     """Replaces `generated`, but only once every generator has succeeded."""
     fresh = _render(specs)
+    if typescript.can_render():
+        fresh |= typescript.render(specs)
+    else:
+        print("npm is not on PATH, so generated/typescript/ was not refreshed.")
+        fresh |= _committed(generated, in_typescript=True)
     shutil.rmtree(generated, ignore_errors=True)
     for name, content in fresh.items():
         (generated / name).parent.mkdir(parents=True, exist_ok=True)
@@ -21,12 +26,25 @@ def generate(specs: Path, generated: Path) -> None:
 
 
 def drift(specs: Path, generated: Path) -> list[str]:
-    fresh, committed = _render(specs), _read_tree(generated)
+    """Of all that needs only Python."""
+    return _differences(_render(specs), _committed(generated, in_typescript=False))
+
+
+def typescript_drift(specs: Path, generated: Path, sdk: Path = typescript.SDK) -> list[str]:
+    return _differences(typescript.render(specs, sdk), _committed(generated, in_typescript=True))
+
+
+def _differences(fresh: dict[str, bytes], committed: dict[str, bytes]) -> list[str]:
     return [
         f"{name}: " + ("stale" if name not in fresh else "missing" if name not in committed else "differs")
         for name in sorted(fresh.keys() | committed.keys())
         if fresh.get(name) != committed.get(name)
     ]
+
+
+def _committed(generated: Path, *, in_typescript: bool) -> dict[str, bytes]:
+    files = _read_tree(generated).items()
+    return {name: content for name, content in files if name.startswith(f"{typescript.FOLDER}/") == in_typescript}
 
 
 def _read_tree(root: Path) -> dict[str, bytes]:
