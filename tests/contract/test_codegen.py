@@ -1,3 +1,4 @@
+import json
 import shutil
 import sys
 
@@ -6,7 +7,7 @@ import pytest
 from andes.edge.app import build_app
 from andes.runtime.faults import Mistake
 from andes_contracts.routes import bind_pricing
-from codegen import generation
+from codegen import generation, typescript
 from codegen.bundling import SpecError, bundle_openapi
 from codegen.linting import lint
 from tests.support.process import ROOT, run
@@ -35,6 +36,23 @@ def test_drift_names_an_edited_spec_and_each_edited_stale_or_missing_file(specs,
         "andes_contracts/specs/proto/buf.yaml: differs",
         "specs.sha256: differs",
     ]
+
+
+def test_generating_without_npm_keeps_the_typescript_and_says_so(monkeypatch, tmp_path, capsys):
+    kept, stale = tmp_path / "typescript/schema.ts", tmp_path / "old.py"
+    kept.parent.mkdir()
+    kept.write_text("as it was")
+    stale.touch()
+    monkeypatch.setattr(typescript, "can_render", lambda: False)
+    generation.generate(ROOT / "specs", tmp_path)
+    assert (kept.read_text(), stale.exists()) == ("as it was", False)
+    assert "generated/typescript/ was not refreshed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("package", ["sdk/typescript", "tests/interop/node"])
+def test_an_npm_lock_file_ties_nobody_to_a_registry(package):
+    locked = json.loads((ROOT / package / "package-lock.json").read_text())["packages"]
+    assert [name for name, entry in locked.items() if "resolved" in entry] == []
 
 
 def test_an_operation_with_no_handler_fails_at_start_up():
