@@ -29,7 +29,7 @@ def specs(session: nox.Session) -> None:
 
 @nox.session
 def drift(session: nox.Session) -> None:
-    """generated/ is exactly what specs/ gives."""
+    """generated/ is exactly what specs/ gives. The interop tests check its TypeScript."""
     session.run("python", "-m", "codegen", "drift")
 
 
@@ -46,8 +46,14 @@ def interop(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def breaking(session: nox.Session) -> None:
+    """Name each change to specs/ that would break a partner or a consumer: -- REF. Needs Go."""
+    session.run("python", "-m", "codegen.breaking", *session.posargs)
+
+
+@nox.session(default=False)
 def generate(session: nox.Session) -> None:
-    """Write generated/ from specs/."""
+    """Write generated/ from specs/. Its TypeScript needs npm."""
     session.run("python", "-m", "codegen", "generate")
 
 
