@@ -72,6 +72,11 @@ export class RequestInProgressError extends ApiError {
   override readonly retryable = true;
 }
 
+/** 409 INVALID_STATE: The state of this resource does not allow it. */
+export class InvalidStateError extends ApiError {
+  declare readonly code: "INVALID_STATE";
+}
+
 /** 409 TOO_MANY_SUBSCRIPTIONS: A partner may have 20. Delete one first. */
 export class TooManySubscriptionsError extends ApiError {
   declare readonly code: "TOO_MANY_SUBSCRIPTIONS";
@@ -135,6 +140,7 @@ export const ERRORS: ReadonlyMap<string, typeof ApiError> = new Map<string, type
   ["INSUFFICIENT_STOCK", InsufficientStockError],
   ["EXTERNAL_ORDER_CONFLICT", ExternalOrderConflictError],
   ["REQUEST_IN_PROGRESS", RequestInProgressError],
+  ["INVALID_STATE", InvalidStateError],
   ["TOO_MANY_SUBSCRIPTIONS", TooManySubscriptionsError],
   ["SUBSCRIPTION_DISABLED", SubscriptionDisabledError],
   ["PAYLOAD_TOO_LARGE", PayloadTooLargeError],

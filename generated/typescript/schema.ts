@@ -366,7 +366,7 @@ export interface components {
         };
         /** @description Where the order is; it never moves backwards. An order is `DISPATCHED` from its first parcel, and `DELIVERED` when all that was not cancelled has arrived. New values may appear. */
         OrderStatus: string;
-        /** @description `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. New values may appear. */
+        /** @description `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. New values may appear. */
         CancellationReason: string;
         /** @description `CAPTURE`: the layer charges the card. `EXTERNAL`: the partner has collected the money. */
         PaymentMode: string;
