@@ -1,5 +1,7 @@
 """`./run nox` runs every check. `./run nox --list` names the other sessions."""
 
+from pathlib import Path
+
 import nox
 
 # ./run has made the environment already.
@@ -55,6 +57,14 @@ def breaking(session: nox.Session) -> None:
 def generate(session: nox.Session) -> None:
     """Write generated/ from specs/. Its TypeScript needs npm."""
     session.run("python", "-m", "codegen", "generate")
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Run every benchmark, or one: -- mirror."""
+    every = sorted(path.stem for path in Path("benchmarks").glob("[a-z]*.py") if path.stem != "rig")
+    for name in session.posargs[:1] or every:
+        session.run("python", "-m", f"benchmarks.{name}", *session.posargs[1:])
 
 
 @nox.session(default=False)

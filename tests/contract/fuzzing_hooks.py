@@ -50,8 +50,7 @@ def set_stock(case):
 
 def set_outage(case):
     # The other routes would rightly answer 503 afterwards.
-    if case.body["down"]:
-        case.path_parameters["system"] = "crm"
+    case.body["down"] = False
 
 
 def read_a_real_sku(case):
@@ -83,7 +82,20 @@ def use_our_channel_and_store(case):
     case.query |= {name: value for name, value in {"channel": "web", "storeId": "BOG-01"}.items() if name in case.query}
 
 
+def ship_one_unit(case):
+    case.body |= {"orderId": WORLD["registeredOrder"], "lines": [{"sku": "A", "quantity": 1}]}
+    if "stockLagSeconds" in case.body:
+        case.body["stockLagSeconds"] = min(case.body["stockLagSeconds"], 1)
+
+
+def deliver_order(case):
+    case.body["orderId"] = WORLD["registeredOrder"]
+
+
 REPAIRS = {
+    "dispatchOrder": ship_one_unit,
+    "cancelOmsLines": ship_one_unit,
+    "deliverOrder": deliver_order,
     "createSubscription": create_subscription,
     "rotateSecret": rotate_secret,
     **dict.fromkeys(("sendTestEvent", "recoverDeliveries", "getDelivery", "resendDelivery"), use_a_real_id),

@@ -15,7 +15,10 @@ async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(only_
     await layer.until(challenged, lambda order: "nextAction" in order["payment"])
     subscription_id = (await subscribe(layer, endpoint))["subscriptionId"]
     delivery = await layer.call("POST", f"/v1/webhooks/subscriptions/{subscription_id}/test")
+    registered = await layer.registered(("A", 10_000))
+    await layer.ship(registered, A=1)
     world = {
+        "registeredOrder": registered,
         "webhookUrl": endpoint.url,
         "subscriptionId": subscription_id,
         "deliveryId": delivery.json()["deliveryId"],

@@ -32,18 +32,23 @@ async def test_the_sample_replays_on_a_sandbox_of_its_own():
 
 
 @needs_real_days
-async def test_both_real_days_give_their_figures(sandbox_process):
+async def test_both_real_days_give_their_figures_and_are_delivered(sandbox_process):
     sandbox = await sandbox_process.start("--empty")
     names = ("rows", "confirmed", "registered", "lines", "skus", "units", "charged", "longestOrder")
     for day, skipped, figures in [
         ("2010-12-01", [27, 9], (3108, 127, 127, 3072, 1340, 26919, "58960.79", 592)),
         ("2011-11-29", [18, 3], (4313, 135, 135, 4292, 1557, 30904, "72595.93", 578)),
     ]:
-        summary = await replay(REAL_DAYS / f"{day}.csv", *REAL_COLUMNS, "--data", sandbox.data)
+        summary = await replay(REAL_DAYS / f"{day}.csv", *REAL_COLUMNS, "--ship", "--data", sandbox.data)
+        assert summary["delivered"] == summary["confirmed"]
         assert tuple(summary[name] for name in names) == figures
         assert summary["skipped"] == dict(zip(["quantity not above 0", "price not above 0"], skipped, strict=True))
     async with sandbox.outsider() as operator:
         assert sum(Decimal(charge["amount"]) for charge in await operator.charges()) == Decimal("131556.72")
+    inventory = await asyncpg.connect(sandbox.dsn("inventory"))
+    await eventually(lambda: inventory.fetchval("SELECT sum(on_hand + reserved) = 0 FROM stock_levels"))
+    await inventory.close()
+    assert (await run(ANDES, "reconcile", "--data", sandbox.data)).stdout.endswith("0 repaired, 0 left to you.\n")
 
 
 def made_up_day(path, orders):

@@ -47,7 +47,7 @@ class OmsClient:
     async def status_log(self, cursor: int | None) -> Rows:
         _, page = await self._api.call("GET", "/status-log", query={"after": cursor or 0, "max": PAGE})
         entries, now = page["entries"], self._clock.now()
-        rows = [Row(str(entry.get("ext_ref")), entry | {"items": _items(entry)}, now) for entry in entries]
+        rows = [Row(str(entry.get("ext_ref")), _without_prose(entry), now) for entry in entries]
         return Rows(rows, entries[-1]["seq"] if entries else cursor, len(entries) == PAGE)
 
     async def orders(self) -> AsyncIterator[list[OrderState]]:
@@ -63,9 +63,10 @@ class OmsClient:
             ]
 
 
-def _items(entry: dict[str, Any]) -> str | None:
-    items = entry.get("items")
-    return json.dumps([[item.get("line_ref"), item.get("qty")] for item in items], default=str) if items else None
+def _without_prose(entry: dict[str, Any]) -> dict[str, Any]:
+    items = [[item.get("line_ref"), item.get("qty")] for item in entry.get("items") or ()]
+    code = safe_code(entry["err_cd"]) if entry.get("err_cd") else None
+    return entry | {"items": json.dumps(items, default=str), "err_cd": code}
 
 
 def _sales_order(order: RegisterOrder, details: DeliveryDetails) -> dict[str, Any]:

@@ -1,0 +1,17 @@
+import re
+import tomllib
+
+from andes.adapters import registry
+from andes.channels import ChannelPolicy
+from andes.settings import validated
+from tests.support.process import ROOT
+
+
+def test_the_settings_in_the_docs_are_accepted():
+    text = (ROOT / "docs/adapters.md").read_text() + (ROOT / "docs/sandbox.md").read_text()
+    settings = tomllib.loads("".join(re.findall(r"```toml\n(.*?)```", text, re.DOTALL)))
+    assert list(settings["adapters"]) == ["erp", "wms", "oms", "crm"]
+    for name, values in settings["adapters"].items():
+        section = registry.find(name).settings
+        assert validated(section, values | {"limits": settings["limits"]}).limits == validated(section, values).limits
+    assert ChannelPolicy(**settings["channels"]["web"]).sku_buffers == {"SKU-1001": 5}
