@@ -46,12 +46,10 @@ async def main():
         peak = next(x for x in Path(f"/proc/{sandbox.process.pid}/status").read_text().splitlines() if "VmHWM" in x)
         await asyncio.gather(erp.close(), pricing.close(), orders.close())
 
-    print(f"{2 * SKUS:,} rows in {marks[-1]:.0f} s; quarters done at {', '.join(f'{m:.0f}' for m in marks)} s")
+    print(f"{2 * SKUS:,} rows; quarters done at {', '.join(f'{m:.0f}' for m in marks)} s")
     print(f"Peak memory, PostgreSQL aside: {int(peak.split()[1]) // 1024} MB")
     for name, times in {"the 202": accepted, "CONFIRMED": confirmed}.items():
-        print(
-            f"{len(times)} orders meanwhile, to {name}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s"
-        )
+        print(f"{len(times)} orders, to {name}: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
 
 
 asyncio.run(main())

@@ -42,6 +42,12 @@ class RawRecord(Model):
     fields: Annotated[
         dict[str, StrictStr], Field(description="As text. A null is left out.")
     ]
+    row: Annotated[
+        StrictStr | None,
+        Field(
+            description="Set where a row replaces its earlier state: the same for each of its states."
+        ),
+    ] = None
     deleted: StrictBool
     changed_at: Annotated[AwareDatetime, Field(alias="changedAt")]
     doubtful_time: Annotated[StrictBool, Field(alias="doubtfulTime")]
@@ -250,11 +256,11 @@ class StockLevelChanged(Model):
         ),
     ] = None
     feed: Annotated[
-        StrictStr,
+        StrictStr | None,
         Field(
-            description="Where the count came from, such as `wms`. Only that feed's progress keeps it fresh."
+            description="The feed whose progress keeps it fresh, such as `wms`. A count from a file has none, and leaves the level with the feed it had."
         ),
-    ]
+    ] = None
     wms_as_of: Annotated[
         AwareDatetime,
         Field(alias="wmsAsOf", description="When the source held this figure."),
@@ -442,6 +448,12 @@ class RegisterOrder(Model):
 class OmsOrderRegistered(Model):
     order_id: Annotated[OrderId, Field(alias="orderId")]
     oms_order_id: Annotated[StrictStr, Field(alias="omsOrderId")]
+    sequence: Annotated[
+        StrictInt | None,
+        Field(
+            description="Set when this comes from the OMS's log, to order it among refusals."
+        ),
+    ] = None
 
 
 class OmsRegistrationDelayed(Model):
@@ -482,7 +494,10 @@ class OrderDelivered(Model):
 
 class ProductListed(Model):
     sku: Identifier
-    name: Annotated[StrictStr | None, Field(description="Replaces its name.")] = None
+    name: Annotated[
+        StrictStr | None,
+        Field(description="Its name, unless the ERP has given it one."),
+    ] = None
 
 
 class ShippedItem(Model):

@@ -698,7 +698,7 @@ components:
             type: andes.product-listed.v1
             data: {sku: SKU-1001, name: Moka}
     DispatchStartedEvent:
-      summary: A parcel has left. A repeat of its `shipmentId` can only add the carrier or tracking number.
+      summary: A parcel has left. A later one with its `shipmentId` can add units, or change the carrier or tracking number.
       payload:
         allOf:
           - $ref: '#/components/schemas/Envelope'
@@ -748,7 +748,7 @@ components:
             type: andes.cancel-oms-order.v1
             data: {orderId: ord_01JC8ZB7Q2X9}
     OmsOrderCancelledEvent:
-      summary: The OMS has stopped all that has not shipped, as asked or by itself.
+      summary: The OMS has stopped the order before anything shipped, as asked or by itself.
       payload:
         allOf:
           - $ref: '#/components/schemas/Envelope'
@@ -906,13 +906,13 @@ components:
         sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
     StockLevelChanged:
       type: object
-      required: [sku, locationId, onHand, feed, wmsAsOf, sequence]
+      required: [sku, locationId, onHand, wmsAsOf, sequence]
       properties:
         sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         locationId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         onHand: {type: integer, minimum: 0, maximum: 1000000000000}
         safetyBuffer: {type: integer, minimum: 0, maximum: 1000000000000, description: Replaces the channel's buffer for this SKU.}
-        feed: {type: string, description: 'Where the count came from, such as `wms`. Only that feed''s progress keeps it fresh.'}
+        feed: {type: string, description: 'The feed whose progress keeps it fresh, such as `wms`. A count from a file has none, and leaves the level with the feed it had.'}
         wmsAsOf: {type: string, format: date-time, description: 'When the source held this figure.'}
         sequence: {type: integer, minimum: 0, description: Breaks a tie between equal times.}
         doubtfulTime: {type: boolean, description: 'The time was ambiguous, so the count can only lower the figure, like one from the future.'}
@@ -1067,6 +1067,7 @@ components:
       properties:
         orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
         omsOrderId: {type: string}
+        sequence: {type: integer, description: 'Set when this comes from the OMS''s log, to order it among refusals.'}
     OmsRegistrationDelayed:
       type: object
       required: [orderId]
@@ -1095,7 +1096,7 @@ components:
       required: [sku]
       properties:
         sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
-        name: {type: string, description: 'Replaces its name.'}
+        name: {type: string, description: 'Its name, unless the ERP has given it one.'}
     ShippedItem:
       type: object
       required: [sku, quantity]
@@ -1150,6 +1151,7 @@ components:
         entity: {type: string}
         key: {type: string, description: 'The SKU, customer or order that the row is about.'}
         fields: {type: object, description: As text. A null is left out., additionalProperties: {type: string}}
+        row: {type: string, description: 'Set where a row replaces its earlier state: the same for each of its states.'}
         deleted: {type: boolean}
         changedAt: {type: string, format: date-time}
         doubtfulTime: {type: boolean}

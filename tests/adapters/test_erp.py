@@ -7,11 +7,14 @@ import asyncpg
 import pytest
 
 from andes.adapters.erp.capture import Capture
+from andes.adapters.erp.mapping import Prices
 from andes.adapters.erp.table import Table
+from andes.adapters.kit import Row, Undeliverable
+from andes.adapters.kit.testing import let_in
 from andes.runtime.faults import Unavailable
 from andes.sandbox.erp import system
 from andes.sandbox.postgres import ADMIN
-from tests.support.orders import order_body
+from tests.support.orders import NOW, order_body
 from tests.support.waiting import Gate, eventually
 
 ITEM = "INSERT INTO item_master (item_no, stat_cd, buyer_name) VALUES ('{0}', 'A', 'Bea Buyer');"
@@ -58,6 +61,22 @@ async def test_a_truncation_withdraws_all_that_is_not_loaded_again(layer):
     await layer.sell(A=1, B=1)
     await change(layer, "TRUNCATE price_list;", PRICE.format("B", 7))
     assert await prices(layer) == {"B": "7.00"}
+    assert [e["data"]["sku"] for e in await layer.events(kind="price-withdrawn")] == ["A"]
+    await change(layer, "TRUNCATE price_list")
+    assert await prices(layer) == {}
+
+
+async def test_a_row_that_is_replaced_by_one_with_another_key_is_not_withdrawn(layer):
+    await layer.sell(A=1)
+    await change(layer, PRICE.format("A", 120))
+    await change(layer, "DELETE FROM price_list WHERE amt = 100")
+    assert await prices(layer) == {"A": "120.00"}
+
+
+def test_a_price_of_zero_is_not_sold_unless_the_mapping_says_so():
+    row = let_in(Row("A", {"sku": "A", "amt": "0.00"}, NOW), ["sku", "amt"])
+    with pytest.raises(Undeliverable, match="amt is 0"):
+        list(Prices(table="t", sku="sku", price="amt", fixed_currency="COP").translate(row))
 
 
 async def test_an_update_that_leaves_a_toasted_column_alone_keeps_its_value(layer, admin):

@@ -57,6 +57,14 @@ def test_every_bad_row_is_named_with_its_column(write):
     assert "ambiguous" in faults(write('sku,price,currency\nA,"1,800",COP\n'), "prices")[0]
 
 
+def test_a_column_that_may_narrow_a_price_is_not_passed_over(write):
+    path = write("sku,price,currency,Customer segment,Notes\nA,10,COP,staff,x\n")
+    with pytest.raises(Mistake, match="is 'Customer segment' the segment"):
+        rows(path, "prices")
+    assert rows(path, "prices", "segment=Customer segment")[0]["segment"] == "staff"
+    assert "segment" not in rows(path, "prices", "segment=-")[0]
+
+
 def test_the_export_time_must_be_clear_and_past():
     now = datetime(2026, 11, 10, 23, tzinfo=UTC)
     assert export_time("2026-11-10 18:00-05:00", now) == export_time("NOW", now) == now

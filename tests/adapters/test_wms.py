@@ -8,6 +8,7 @@ import pytest
 from andes.adapters.kit.sql import SqlSystem
 from andes.adapters.wms import rules
 from andes.sandbox.wms import system
+from andes_contracts.events import DispatchStarted
 from tests.support.waiting import Gate, eventually
 
 NOW = "timezone('America/Bogota', clock_timestamp())"
@@ -91,6 +92,10 @@ async def test_a_count_that_cannot_be_read_is_never_zero_and_goes_stale_alone(la
     layer.clock.skip(minutes=1)
     await layer.catch_up("wms")
     assert [(await layer.stock(sku))["stale"] for sku in "AD"] == [True, False]
+    await layer.set_stock(A=7, B=7)
+    layer.clock.skip(minutes=1)
+    await layer.catch_up("wms")
+    assert ((await layer.stock("A"))["stale"], await layer.broken()) == (False, set())
 
 
 async def test_with_the_wms_down_stock_turns_stale_and_afterwards_nothing_is_missing(layer):
@@ -126,6 +131,38 @@ async def test_a_parcel_waits_for_its_oms_id_and_other_systems_parcels_do_no_har
     assert (parcel["trackingNumber"], parcel["lines"]) == ("T1", [{"lineId": "1", "quantity": 2}])
     assert "Zenobia" not in json.dumps(await layer.events())
     assert await layer.broken() == set()
+
+
+async def test_a_count_that_overtakes_an_uncommitted_dispatch_does_not_free_its_units(layer, wms):
+    await layer.sell(A=10)
+    order = await layer.until(await layer.place(("A", 4)), omsSync="SYNCED")
+    async with wms.transaction():
+        await wms.execute(f"""
+            INSERT INTO shp_hdr (shp_no, so_no, whs_cd, upd_ts)
+                VALUES (900, '{order["omsOrderId"]}', 'BOG-01', {BEGAN});
+            INSERT INTO shp_dtl VALUES (900, 'A', 4); INSERT INTO stk_queue VALUES (900, {BEGAN}, '2999-01-01')""")
+        await layer.set_stock(A=10)
+    await layer.catch_up("wms")
+    await layer.until(order["orderId"], status="DISPATCHED")
+    await eventually(lambda: layer.database("inventory").value("SELECT count(*) = 0 FROM jobs"))
+    assert await layer.available() == 6
+
+
+async def test_a_parcel_that_the_wms_amends_upwards_ships_the_difference(layer):
+    await layer.sell(A=10)
+    order_id = await layer.registered(("A", 5))
+    await layer.ship(order_id, A=2)
+    await layer.in_system(
+        "wms",
+        f"""UPDATE shp_dtl SET qty_shp = 5; UPDATE shp_hdr SET upd_ts = {NOW}, trk_no = 'T2';
+        UPDATE stk_bal SET qty_oh = 5, upd_ts = {NOW}""",
+    )
+    await layer.control("POST", "deliveries", {"orderId": order_id})
+    order = await layer.until(order_id, status="DELIVERED")
+    await eventually(layer.available, lambda units: units == 5)
+    first, _ = await layer.events(order_id, "dispatch-started")
+    await layer.publish(DispatchStarted.model_validate(first["data"]))
+    assert (await layer.order(order_id), await layer.broken()) == (order, set())
 
 
 MADRID = ZoneInfo("Europe/Madrid")

@@ -17,7 +17,7 @@ async def test_a_new_adapter_written_outside_the_repository_passes_its_test_and_
     package = tmp_path / "andes-adapter-pos"
     assert (await run(ANDES, "adapter", "new", "pos", cwd=tmp_path)).returncode == 0
     assert "not empty" in (await run(ANDES, "adapter", "new", "pos", cwd=tmp_path)).stderr
-    assert "4 passed" in (await run(sys.executable, "-m", "pytest", "-p", "no:schemathesis", cwd=package)).stdout
+    assert "5 passed" in (await run(sys.executable, "-m", "pytest", "-p", "no:schemathesis", cwd=package)).stdout
 
     # Installed as a wheel would be, but into a folder of this test's.
     wheel = await run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=package)

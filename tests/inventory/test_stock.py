@@ -63,10 +63,10 @@ async def test_an_older_count_never_overwrites_a_newer_and_the_sequence_breaks_a
 async def test_a_doubtful_time_is_flagged_and_can_only_lower_the_figure(layer, logs, doubt):
     await layer.publish(level(layer, 50, **doubt))
     assert await layer.available() == 0
-    await layer.publish(level(layer, 10))
+    await layer.publish(honest := level(layer, 10))
     await layer.publish(level(layer, 99, **doubt))
     assert await layer.available() == 10
-    await layer.publish(level(layer, 4, **doubt))
+    await layer.publish(level(layer, 4, sequence=1, **doubt), honest)
     assert await layer.available() == 4
     await layer.publish(level(layer, 12))
     assert await layer.available() == 12
@@ -80,6 +80,14 @@ async def test_a_slow_seller_is_fresh_until_its_feed_stops(layer):
     await layer.outage("wms")
     layer.clock.skip(seconds=21)
     assert (await layer.stock())["stale"]
+
+
+async def test_a_count_from_a_file_leaves_a_level_with_its_feed(layer):
+    await layer.sell(A=1)
+    await layer.publish(level(layer, 3, feed=None), level(layer, 3, sku="B", feed=None))
+    layer.clock.skip(minutes=1)
+    await layer.catch_up("wms")
+    assert [(await layer.stock(sku))["stale"] for sku in "AB"] == [False, True]
 
 
 async def test_a_dead_lettered_level_holds_progress_back_for_its_sku_alone(layer):

@@ -78,16 +78,16 @@ async def test_a_dead_letter_is_stuck_until_it_is_replayed_or_discarded(layer):
 
 
 async def test_events_that_are_not_relayed_or_not_applied_are_stuck(layer, monkeypatch):
-    applying = Gate(monkeypatch, layer.process.hosts["orders"].consumers[topics.OMS_EVENTS.address], "_handle")
+    applying = Gate(monkeypatch, layer.process.hosts["orders"].consumers[topics.PAYMENT_RESULTS.address], "_handle")
     layer.malformed.append(b"{")
-    await layer.process.transport.publish([Message(topics.OMS_EVENTS.address, "k", b"{")])
+    await layer.process.transport.publish([Message(topics.PAYMENT_RESULTS.address, "k", b"{")])
     relaying = Gate(monkeypatch, layer.process.transport, "publish")
     layer.clock.skip(seconds=5)
-    await relaying.reached.wait()
+    await layer.process.hosts["wms"].pollers[0].catch_up()
     assert await layer.broken() == set()
     layer.clock.skip(minutes=6)
     violations = (await layer.check()).verdicts[-1].violations
-    assert {"sandbox is behind on outbox", "orders is behind on andes.oms.events.v1"} <= set(violations)
+    assert {"wms is behind on outbox", "orders is behind on andes.payments.events.v1"} <= set(violations)
     applying.open()
     relaying.open()
 

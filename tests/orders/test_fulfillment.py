@@ -130,12 +130,26 @@ async def test_a_refusal_in_the_oms_log_waits_for_an_operator_once(layer, repair
     await layer.database("sandbox").execute("INSERT INTO oms_status_log (entry) VALUES ($1)", entry)
     await layer.catch_up("oms")
     assert await layer.broken() == {"nothing-stuck"}
+    await layer.publish(events.OmsOrderRegistered(order_id=order_id, oms_order_id="SO-1"))
+    assert await layer.broken() == {"nothing-stuck"}
     await repairs.retry_registration(v1.OrderRequest(order_id))
     await layer.until(order_id, omsSync="SYNCED")
     (refusal,) = await layer.events(order_id, "oms-order-refused")
     await layer.publish(events.OmsOrderRefused.model_validate(refusal["data"]))
     assert await layer.broken() == set()
     assert "Calle" not in str(await layer.events())
+
+
+async def test_the_oms_cancelling_the_rest_before_a_parcel_is_heard_of_refunds_only_the_rest(layer, repairs):
+    await layer.sell(A=5)
+    order_id = await layer.registered(("A", 5))
+    entry = f'{{"ext_ref": "{order_id}", "stat": "90", "items": [{{"line_ref": "1", "qty": 3}}]}}'
+    await layer.database("sandbox").execute("INSERT INTO oms_status_log (entry) VALUES ($1)", entry)
+    await layer.catch_up("oms")
+    with pytest.raises(GRPCError, match="has been refunded"):
+        await repairs.retry_registration(v1.OrderRequest(order_id))
+    await layer.ship(order_id, A=2)
+    await layer.until(order_id, refunds(["300.00"]), status="DISPATCHED")
 
 
 def confirmed(body):

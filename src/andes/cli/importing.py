@@ -47,7 +47,7 @@ def stock(
     dry_run: DryRun = False,
     data: terminal.Data = terminal.DEFAULT_DATA,
 ) -> None:
-    """Set stock counts. A count that is older than the layer's own changes nothing."""
+    """Set stock counts. One that has changed since the file was exported is left as it is."""
     terminal.run(_import("stock", file, columns, encoding, decimal, as_of, dry_run, data))
 
 
@@ -94,7 +94,7 @@ async def _import(
                 await _wait_until_applied(inspector, entity, total, progress)
     out.print(f"{total:,} rows of {entity} " + ("are fine. Nothing was changed." if dry_run else "were imported."))
     if exported_at and not dry_run:
-        out.print(f"Where the layer has a count from after {exported_at:%Y-%m-%d %H:%M:%S} UTC, that one stands.")
+        out.print(f"Counts that have changed since {exported_at:%Y-%m-%d %H:%M:%S} UTC were left as they are.")
 
 
 async def _send(

@@ -118,7 +118,7 @@ class _Edge:
             case HTTPException(status_code=405):
                 # The router's own header has only the first route's method.
                 allowed = [m for pattern, methods in self._methods if pattern.match(path) for m in methods]
-                return Problem(Code.METHOD_NOT_ALLOWED, headers={"Allow": ", ".join(allowed)})
+                return Problem(Code.METHOD_NOT_ALLOWED, headers={"Allow": ", ".join(sorted(allowed))})
             case Unavailable():
                 log.warning("request refused", error=error)
                 return Problem(Code.DEPENDENCY_UNAVAILABLE)

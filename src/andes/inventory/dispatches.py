@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from andes.hosting import Host
-from andes.inventory.store import AS_OF
+from andes.inventory.store import PROGRESS
 from andes.messaging.envelope import Event, Undeliverable
 from andes.messaging.outbox import emit
 from andes.storage import jobs
@@ -15,9 +15,10 @@ from andes_contracts.topics import FulfillmentData
 
 CONSUMPTION = "consumption"
 _ORDERS_AT_ONCE = 20
+# A row's own time is no proof that all before it is posted, so where there is a feed, only its progress counts.
 _POSTED = f"""
     FROM dispatch_lines AS line JOIN stock_levels AS level USING (sku, location_id)
-    WHERE NOT settled AND {AS_OF} >= posted_by"""
+    WHERE NOT settled AND CASE feed WHEN '' THEN wms_as_of ELSE {PROGRESS} END >= posted_by"""
 
 
 async def consume_soon(tx: Transaction, now: datetime) -> None:
@@ -67,15 +68,17 @@ async def _lock_reservations(tx: Transaction, order_ids: Collection[str]) -> lis
 
 
 async def _note(tx: Transaction, dispatch: DispatchStarted, units: Mapping[str, int]) -> None:
-    """Once for each parcel, and for no more than is still held. A release can no longer free these units."""
+    """Notes the parcel's units that are new, up to what is still held. A release can no longer free them."""
     await tx.execute(
         """
         WITH noted AS (
             INSERT INTO dispatch_lines (order_id, shipment_id, sku, location_id, quantity, posted_by, settled)
-            SELECT DISTINCT ON (sku) $1::text, $2, sku, location_id,
-                least(units, quantity - shipped - released), $3, false
-            FROM unnest($4::text[], $5::bigint[]) AS parcel (sku, units) JOIN reservation_lines USING (sku)
-            WHERE order_id = $1 ORDER BY sku, quantity - shipped - released DESC
+            SELECT DISTINCT ON (sku) $1::text, $2, sku, location_id, fresh, $3, false
+            FROM unnest($4::text[], $5::bigint[]) AS parcel (sku, units) JOIN reservation_lines USING (sku),
+                least(quantity - shipped - released, units - (
+                    SELECT coalesce(sum(earlier.quantity), 0)::bigint FROM dispatch_lines AS earlier
+                    WHERE (earlier.order_id, earlier.shipment_id, earlier.sku) = ($1, $2, parcel.sku))) AS fresh
+            WHERE order_id = $1 AND fresh > 0 ORDER BY sku, fresh DESC
             ON CONFLICT DO NOTHING RETURNING sku, location_id, quantity
         )
         UPDATE reservation_lines AS line SET shipped = shipped + noted.quantity

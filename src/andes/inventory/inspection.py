@@ -28,7 +28,7 @@ class InventoryInspection(v1.InventoryInspectionServiceBase):
 
     async def list_levels(self, message: v1.ListLevelsRequest) -> AsyncIterator[v1.LevelPage]:
         async for page in self._database.pages(
-            "SELECT sku, location_id, on_hand, feed, wms_as_of FROM stock_levels ORDER BY 1, 2", 200
+            "SELECT sku, location_id, on_hand, feed FROM stock_levels ORDER BY 1, 2", 200
         ):
             yield v1.LevelPage([v1.Level(*row) for row in page])
 

@@ -19,6 +19,7 @@ class Place(NamedTuple):
 class Count(NamedTuple):
     on_hand: int
     safety_buffer: int | None
+    # Empty if only files have ever counted it.
     feed: str
     wms_as_of: datetime
     sequence: int
@@ -36,13 +37,14 @@ def after_count(known: Count | None, level: StockLevelChanged, now: datetime) ->
     # A tie is the same count, perhaps translated anew.
     if known and (level.wms_as_of, level.sequence) < (known.wms_as_of, known.sequence):
         return known
+    feed = level.feed or (known.feed if known else "")
     if is_doubtful(level, now):
         # Trusting its time would shut out every honest count until then.
-        known = known or Count(0, level.safety_buffer, level.feed, _UNKNOWN_TIME, 0)
-        return known._replace(on_hand=min(known.on_hand, level.on_hand))
+        known = known or Count(0, level.safety_buffer, feed, _UNKNOWN_TIME, 0)
+        return known._replace(on_hand=min(known.on_hand, level.on_hand), sequence=max(known.sequence, level.sequence))
     # A feed that knows nothing of buffers leaves the one that another set.
     buffer = known.safety_buffer if known and level.safety_buffer is None else level.safety_buffer
-    return Count(level.on_hand, buffer, level.feed, level.wms_as_of, level.sequence)
+    return Count(level.on_hand, buffer, feed, level.wms_as_of, level.sequence)
 
 
 class Status(Enum):

@@ -12,8 +12,9 @@ from andes.storage import change_feed
 from andes.storage.database import Database, Queries, Transaction, Write, columns
 from andes_contracts import topics
 
+PROGRESS = progress.sql(topics.STOCK_LEVELS.address, "level.feed", "level.sku")
 # The latest moment at which the source is known to have held a level's figure.
-AS_OF = f"greatest(wms_as_of, {progress.sql(topics.STOCK_LEVELS.address, 'level.feed', 'level.sku')})"
+AS_OF = f"greatest(wms_as_of, {PROGRESS})"
 
 
 @dataclass(frozen=True)

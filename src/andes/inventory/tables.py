@@ -61,7 +61,7 @@ class DispatchLine(Table, table=True):
     order_id: str = text(primary_key=True)
     shipment_id: str = text(primary_key=True)
     sku: str = text(primary_key=True)
+    posted_by: datetime = moment(primary_key=True)
     location_id: str = text()
     quantity: int = count()
-    posted_by: datetime = moment()
     settled: bool

@@ -1,7 +1,7 @@
 """Messages that could not be handled, kept until an operator replays or discards them."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import structlog
@@ -57,6 +57,13 @@ async def keys(queries: Queries, topic: str, limit: int) -> list[str]:
         "SELECT DISTINCT key FROM dead_letters WHERE topic = $1 AND key IS NOT NULL LIMIT $2", topic, limit
     )
     return [row["key"] for row in rows]
+
+
+async def with_keys(queries: Queries, topic: str, wanted: Collection[str]) -> list[tuple[int, Message]]:
+    rows = await queries.fetch(
+        "SELECT id, key, payload FROM dead_letters WHERE topic = $1 AND key = ANY ($2::text[])", topic, list(wanted)
+    )
+    return [(letter_id, Message(topic, key, payload)) for letter_id, key, payload in rows]
 
 
 async def count(queries: Queries, topic: str) -> int:

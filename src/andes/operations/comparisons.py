@@ -36,9 +36,6 @@ def of_stock(ours: Level | None, theirs: Level | None) -> Difference | None:
         return Difference("stock", subject, "the WMS's row cannot be translated")
     if here == theirs.on_hand:
         return None
-    # A file that is newer than the WMS's row is meant to outrank it.
-    if ours and ours.feed != "wms" and ours.changed_at and theirs.changed_at and ours.changed_at > theirs.changed_at:
-        return None
     text = f"{'no count' if here is None else f'{here} on hand'} here, but {theirs.on_hand} in the WMS"
     return Difference("stock", subject, text, Repair.REPUBLISH_STOCK)
 

@@ -17,24 +17,26 @@ from andes_contracts.enums import CancellationReason, OmsSync, OrderStatus
 def on_dispatch(order: Order, dispatch: events.DispatchStarted) -> Decision:
     if not order.is_being_served:
         raise Impossible("a dispatch of an order that is not confirmed")
+    at = dispatch.occurred_at
     known = next((shipment for shipment in order.shipments if shipment.id == dispatch.shipment_id), None)
-    if known:
-        tracked = replace(
-            known,
-            carrier=dispatch.carrier or known.carrier,
-            tracking_number=dispatch.tracking_number or known.tracking_number,
-        )
-        decision = Decision(order).change(shipments=tuple(tracked if s is known else s for s in order.shipments))
-        return decision if tracked == known else _announce(decision, tracked)
+    before = known or Shipment(dispatch.shipment_id, {}, None, None, at, at)
+    if at < before.revised_at:
+        return Decision(order)
     wanted: Counter[str] = Counter()
     for line in dispatch.lines:
         wanted[line.sku] += line.quantity
-    units = _allocate(order, wanted, order.open_units())
-    if sum(units.values()) < wanted.total():
-        raise Impossible("a dispatch of more than the order has left")
-    shipment = Shipment(dispatch.shipment_id, units, dispatch.carrier, dispatch.tracking_number, dispatch.occurred_at)
-    decision = Decision(order).change(shipments=(*order.shipments, shipment), status=OrderStatus.DISPATCHED)
-    return _delivered_if_complete(_announce(decision, shipment))
+    more = _allocate(order, wanted - order.by_sku(before.units), order.open_units())
+    units = dict(Counter(before.units) + Counter(more))
+    if order.by_sku(units) != wanted:
+        raise Impossible("a parcel with more than the order has left, or less than it had before")
+    carrier, tracking_number = dispatch.carrier or before.carrier, dispatch.tracking_number or before.tracking_number
+    shipment = Shipment(before.id, units, carrier, tracking_number, before.dispatched_at, at)
+    shipments = tuple(shipment if s is known else s for s in order.shipments) if known else (*order.shipments, shipment)
+    decision = Decision(order).change(shipments=shipments)
+    if order.status is OrderStatus.CONFIRMED:
+        decision = decision.change(status=OrderStatus.DISPATCHED)
+    is_news = replace(shipment, revised_at=before.revised_at) != known
+    return _delivered_if_complete(_announce(decision, shipment) if is_news else decision)
 
 
 def on_delivery(order: Order, delivery: events.DeliveryConfirmed) -> Decision:
@@ -54,6 +56,8 @@ def request_cancellation(order: Order) -> Decision:
 def retry_registration(order: Order) -> Decision:
     if order.status is not OrderStatus.CONFIRMED or order.cancellation_reason or order.cancellation_requested:
         raise Impossible("only a CONFIRMED order that is not being cancelled can be registered again")
+    if order.cancellations:
+        raise Impossible("part of this order has been refunded, and the OMS would ship that too")
     return Decision(order).change(oms_sync=OmsSync.RETRYING, oms_refusal=None).send(messages.register(order))
 
 

@@ -84,6 +84,8 @@ class Shipment:
     carrier: str | None
     tracking_number: str | None
     dispatched_at: datetime
+    # When the WMS last changed it.
+    revised_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +134,7 @@ class Order:
     oms_sync: OmsSync = OmsSync.PENDING
     oms_order_id: str | None = None
     oms_refusal: str | None = None
-    # Of the last refusal that came after the OMS had taken the order.
+    # Of the last registration or refusal in the OMS's own log.
     oms_sequence: int = 0
     cancellation_requested: bool = False
     # The units, by line id, of each cancellation of part of the order; and how many of them inventory has back.

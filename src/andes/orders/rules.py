@@ -90,7 +90,15 @@ def on_stock_released(order: Order) -> Decision:
 
 
 def on_oms_registered(order: Order, event: events.OmsOrderRegistered) -> Decision:
-    return Decision(order).change(oms_sync=OmsSync.SYNCED, oms_order_id=event.oms_order_id, oms_refusal=None)
+    if order.oms_refusal and order.oms_sequence and (event.sequence or 0) < order.oms_sequence:
+        # The OMS has refused it since.
+        return Decision(order).change(oms_order_id=event.oms_order_id)
+    return Decision(order).change(
+        oms_sync=OmsSync.SYNCED,
+        oms_order_id=event.oms_order_id,
+        oms_refusal=None,
+        oms_sequence=max(order.oms_sequence, event.sequence or 0),
+    )
 
 
 def on_oms_refused(order: Order, event: events.OmsOrderRefused) -> Decision:

@@ -66,7 +66,8 @@ async def list_products(tx: Transaction, products: Sequence[ProductListed]) -> N
         """
         INSERT INTO products AS known (sku, name, active, changed_at, sequence)
         SELECT *, true, 'epoch', 0 FROM unnest($1::text[], $2::text[]) ORDER BY 1
-        ON CONFLICT (sku) DO UPDATE SET name = excluded.name WHERE excluded.name IS NOT NULL
+        ON CONFLICT (sku) DO UPDATE SET name = excluded.name
+            WHERE excluded.name IS NOT NULL AND (known.name IS NULL OR known.changed_at = 'epoch')
         """,
         *columns(({p.sku: None for p in products} | {p.sku: p.name for p in products if p.name}).items()),
     )

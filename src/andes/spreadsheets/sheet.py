@@ -75,6 +75,8 @@ class Sheet:
         self.fault_count = 0
         renames = parse_columns(columns, [*required, *optional])
         titles = {name: renames.get(name, name) for name in (*required, *optional)}
+        self._absent = {name for name in optional if titles[name] == "-"}
+        titles = {name: title for name, title in titles.items() if name not in self._absent}
         self._header = self._find_header([titles[name] for name in titles if name in required or name in renames])
         keys = [plain_word(title) for title in self._header.titles]
         self._positions = {
@@ -83,6 +85,17 @@ class Sheet:
         for name in self._positions:
             if keys.count(plain_word(titles[name])) > 1:
                 raise Mistake(f"{path}: the header has more than one column called {titles[name]!r}.")
+
+    def refuse_lookalikes(self, column: str, words: Sequence[str]) -> None:
+        """For an optional column that changes what a row means, so that a header of another name is not passed over."""
+        if column in self._positions or column in self._absent:
+            return
+        for position, title in enumerate(self._header.titles):
+            if position not in self._positions.values() and any(word in plain_word(title) for word in words):
+                raise Mistake(
+                    f"{self.path}: is {title!r} the {column}? Say so with --columns '{column}={title}', "
+                    f"or say that the file has none with --columns {column}=-"
+                )
 
     def rows(self, *, note_faults: bool = True) -> Iterator[Row]:
         """Skips empty rows and repeats of the header. An optional column that the file lacks is not in `cells`."""

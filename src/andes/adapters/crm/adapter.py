@@ -1,6 +1,8 @@
 import json
 from collections.abc import Iterator
 
+import structlog
+
 from andes.adapters.kit import Adapter, Context, Feed, Fields, HttpSettings, HttpSystem, Row, Rows, Undeliverable
 from andes.hosting import Host
 from andes.messaging.envelope import Event
@@ -10,7 +12,9 @@ from andes.telemetry import trace
 from andes_contracts import topics
 from andes_contracts.events import CustomerSegmentChanged, OrderConfirmed
 
+log = structlog.get_logger()
 PURCHASE = "purchase"
+_NOT_A_MEMBER = 404
 PAGE = 500
 # A member's name, address and birthday are not let in.
 FIELDS = ("member_no", "tier_cd")
@@ -42,7 +46,7 @@ class _Crm:
     async def members(self, cursor: int | None) -> Rows:
         _, page = await self._api.call("GET", "/members", query={"after_rev": cursor or 0, "max": PAGE})
         members, now = page["members"], self._clock.now()
-        rows = [Row(str(member.get("member_no")), member, now) for member in members]
+        rows = [Row(number := str(member.get("member_no")), member, now, id=number) for member in members]
         return Rows(rows, members[-1]["rev"] if members else cursor, len(members) == PAGE)
 
     async def on_order_events(self, tx: Transaction, events: list[Event[topics.OrderEventsData]]) -> None:
@@ -53,8 +57,11 @@ class _Crm:
                     jobs.ensure(tx, PURCHASE, order.order_id, self._clock.now(), json.dumps(purchase))
 
     async def send_purchase(self, job: jobs.Job) -> None:
-        # The CRM keeps one purchase for each reference, so a retry earns no second points. 404: not a member.
-        await self._api.call("PUT", f"/purchases/{job.key}", body=json.loads(job.payload or ""), refusals=[404])
+        # The CRM keeps one purchase for each reference, so a retry earns no second points.
+        path, purchase = f"/purchases/{job.key}", json.loads(job.payload or "")
+        status, _ = await self._api.call("PUT", path, body=purchase, refusals=(400, _NOT_A_MEMBER, 409, 422))
+        if status >= 400 and status != _NOT_A_MEMBER:
+            log.error("the CRM refused a purchase", alert=True, orderId=job.key, status=status)
 
 
 def _mount(context: Context, settings: CrmSettings) -> None:

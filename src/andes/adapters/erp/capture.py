@@ -15,12 +15,12 @@ from andes.adapters.kit import store
 from andes.adapters.kit.sql import SqlSystem
 from andes.hosting import Host
 from andes.runtime.faults import Mistake
+from andes.storage.database import Queries
 
 log = structlog.get_logger()
 BATCH = 500
 # The log has every database's traffic, and each commit there may bring a keepalive.
 _SHORTEST_PAUSE = timedelta(milliseconds=25)
-_INSTANT = timedelta(microseconds=1)
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Position:
     change: tuple[int, int]
     # The ERP's clock may step back. The times that we publish may not.
     time: datetime
+    # Tables that the transaction in hand has truncated. What it does not load again is withdrawn when it commits.
+    truncated: tuple[int, ...] = ()
 
 
 _POSITION = TypeAdapter(Position)
@@ -96,14 +98,14 @@ class Capture:
         now = self._clock.now()
         # Saved first, so that a snapshot that is cut short is taken again.
         position = Position("", position.generation + 1 if position else 1, (0, 0), position.time if position else now)
-        await store.move_cursor(self._database, "log", _POSITION.dump_python(position, mode="json"))
+        await self._keep(self._database, position)
         if slots:
             await wal.drop_slot()
         start, snapshot = await wal.create_slot()
-        position.time = max(position.time, self._clock.now()) + 2 * _INSTANT
+        position.time = max(position.time, self._clock.now())
         await self._snapshot(snapshot, position)
         position.source = source
-        await store.move_cursor(self._database, "log", _POSITION.dump_python(position, mode="json"))
+        await self._keep(self._database, position)
         self._reach(start)
         return position
 
@@ -117,8 +119,18 @@ class Capture:
                         changes = [RowChange(None, dict(row.items()), position.time) for row in rows]
                         await table.apply(tx, changes, position.generation)
                 await connection.execute("CLOSE snapshot")
-                # Just before the rows found, so that one which was made again under a new key stays.
-                await table.sweep(position.time - _INSTANT, position.generation)
+                await table.sweep(position.time, position.generation)
+
+    async def _finish_truncation(self, position: Position) -> None:
+        await self._keep(self._database, position)
+        for table in self._tables:
+            if table.oid in position.truncated:
+                await table.sweep(position.time, position.generation)
+        position.truncated = ()
+        await self._keep(self._database, position)
+
+    async def _keep(self, queries: Queries, position: Position) -> None:
+        await store.move_cursor(queries, "log", _POSITION.dump_python(position, mode="json"))
 
     async def _stream(self, wal: Replication, position: Position) -> None:
         decoder, pending = pgoutput.Decoder(), {table: list[RowChange]() for table in self._tables}
@@ -132,7 +144,7 @@ class Capture:
                     for table, changes in pending.items():
                         if changes:
                             await table.apply(tx, changes, position.generation)
-                    await store.move_cursor(tx, "log", _POSITION.dump_python(position, mode="json"))
+                    await self._keep(tx, position)
                 for changes in pending.values():
                     changes.clear()
             if committed > confirmed:
@@ -153,6 +165,9 @@ class Capture:
                     commit_lsn, number, in_transaction = event.commit_lsn, 0, True
                     position.time = max(position.time, self._clock.from_wall(event.committed_at))
                 case pgoutput.Commit():
+                    if position.truncated and commit_lsn >= position.change[0]:
+                        await save()
+                        await self._finish_truncation(position)
                     committed, in_transaction = event.end_lsn, False
                 # The slot resends whole transactions, so what was applied before a restart is passed over.
                 case pgoutput.Change() if (commit_lsn, number := number + 1) > position.change:
@@ -163,8 +178,11 @@ class Capture:
                         pending[table].append(RowChange(event.old, event.new, position.time))
                 case pgoutput.Truncate() if (commit_lsn, number := number + 1) > position.change:
                     await save()
-                    for table in (table for table in self._tables if table.oid in event.tables):
-                        await table.sweep(position.time)
+                    # A second truncation starts another generation, so the first must be over.
+                    if position.truncated:
+                        await self._finish_truncation(position)
+                    position.generation += 1
+                    position.truncated = event.tables
                     position.change = (commit_lsn, number)
             # psycopg2 takes a message from before the confirmed point as leave to confirm all that it has read.
             if sum(map(len, pending.values())) >= BATCH or message.data_start <= confirmed < committed:

@@ -72,6 +72,8 @@ class Prices(TableMapping):
     correction: Flag | None = None
     # A column whose change makes a new version even of the same price.
     revision: str | None = None
+    # Many ERPs write 0 for "not priced yet".
+    sell_at_zero: bool = False
 
     @model_validator(mode="after")
     def _has_one_currency(self) -> Self:
@@ -91,6 +93,8 @@ class Prices(TableMapping):
         if record.deleted:
             yield PriceWithdrawn.model_validate(subject | {"price_version": version_of(subject)})
             return
+        if not self.sell_at_zero and not row.number(self.price):
+            raise Undeliverable(f"{self.price} is 0, and sell_at_zero is off")
         currency = self.fixed_currency or row.currency(self.currency or "")
         price = subject | {"unit_price": row.amount(self.price, currency), "currency": currency}
         correction = self.correction is not None and self.correction.read(row)

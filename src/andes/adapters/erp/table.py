@@ -74,27 +74,39 @@ class Table:
                 # What an update did not send keeps its value.
                 values = {**(before.fields if before else {}), **new}
                 fields = {name: value for name in self._columns if (value := values.get(name)) is not None}
-                after = known[self._id({**(old or {}), **new})] = Seen(fields.get(self.mapping.sku, ""), fields, at)
+                is_now = self._id({**(old or {}), **new})
+                after = known[is_now] = Seen(fields.get(self.mapping.sku, ""), fields, at)
             if before and (after is None or self._subject_of(after) != self._subject_of(before)):
-                rows.append(Row(before.key, before.fields, at, deleted=True))
+                rows.append(Row(before.key, before.fields, at, deleted=True, id=was.hex()))
             if after and (before is None or after.fields != before.fields):
-                rows.append(Row(after.key, after.fields, at))
+                rows.append(Row(after.key, after.fields, at, id=is_now.hex()))
         await store.remember(tx, self.feed.entity, known, generation)
-        await self.feed.publish(tx, rows)
+        await self._publish(tx, rows, None)
 
-    async def sweep(self, at: datetime, but_generation: int | None = None) -> None:
-        """Publishes the deletion of every row, or of those that a snapshot did not find."""
+    async def sweep(self, at: datetime, but_generation: int) -> None:
+        """Publishes the deletion of the rows that a snapshot, or the reload after a truncation, did not have."""
         after = b""
         while True:
             async with self.feed.host.database.transaction() as tx:
                 gone = await store.forget_some(tx, self.feed.entity, after, but_generation)
-                await self.feed.publish(tx, (Row(row.key, row.fields, at, deleted=True) for row in gone.values()))
+                rows = [Row(row.key, row.fields, at, deleted=True, id=i.hex()) for i, row in gone.items()]
+                await self._publish(tx, rows, but_generation)
             if not gone:
                 return
             after = max(gone)
 
+    async def _publish(self, tx: Transaction, rows: list[Row], generation: int | None) -> None:
+        """A row may have been replaced by one with another primary key. That one then stands instead."""
+        if keys := {row.key for row in rows if row.deleted}:
+            found = await store.seen_with_keys(tx, self.feed.entity, keys, generation)
+            heirs = {self._subject_of(seen): seen for seen in found}
+            for index, row in enumerate(rows):
+                if row.deleted and (heir := heirs.get(self._subject_of(row))):
+                    rows[index] = row._replace(fields=heir.fields, deleted=False)
+        await self.feed.publish(tx, rows)
+
     def _id(self, values: Values) -> bytes:
         return store.row_id([values.get(name) for name in self.primary_key])
 
-    def _subject_of(self, row: Seen) -> list[str | None]:
-        return [row.fields.get(name) for name in self._subject]
+    def _subject_of(self, row: Seen | Row) -> tuple[str, ...]:
+        return tuple(str(row.fields.get(name, "")).strip() for name in self._subject)

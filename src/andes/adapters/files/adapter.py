@@ -9,8 +9,6 @@ from andes.hosting import Host
 from andes_contracts.events import PriceChanged, ProductListed, StockLevelChanged
 from andes_contracts.rpc.andes.operations import v1
 
-FEED = "files"
-
 
 def _translate_price(row: Fields) -> Iterator[ProductListed | PriceChanged]:
     sku, currency = row.identifier("sku"), row.currency("currency")
@@ -34,7 +32,6 @@ def _translate_count(row: Fields) -> Iterator[StockLevelChanged]:
         location_id=row.identifier("store"),
         on_hand=row.whole_number("on_hand"),
         safety_buffer=row.whole_number("safety_buffer") if row.optional("safety_buffer") else None,
-        feed=FEED,
         wms_as_of=row.record.changed_at,
         sequence=row.record.sequence,
     )

@@ -11,6 +11,12 @@ from andes.spreadsheets.sheet import Row, Sheet, plain_word
 
 _YES = ("true", "t", "yes", "y", "1", "x", "si", "s", "verdadero")
 _NO = ("", "false", "f", "no", "n", "0", "falso")
+_LOOKALIKES = {
+    "channel": ("channel", "canal"),
+    "segment": ("segment",),
+    "correction": ("correc",),
+    "safety_buffer": ("buffer", "safety", "seguridad"),
+}
 _MOST_UNITS = 10**12
 
 
@@ -108,6 +114,8 @@ class File:
     def __init__(self, path: Path, entity: str, columns: str | None, encoding: str, decimal_mark: str | None) -> None:
         self._kind = KINDS[entity]
         self._sheet = Sheet(path, self._kind.required, self._kind.optional, columns=columns, encoding=encoding)
+        for column in self._kind.optional:
+            self._sheet.refuse_lookalikes(column, _LOOKALIKES.get(column, ()))
         self._numbers = Numbers(self._sheet, self._kind.numbers, decimal_mark)
 
     def rows(self) -> Iterator[dict[str, str]]:

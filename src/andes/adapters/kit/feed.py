@@ -1,6 +1,7 @@
 """One kind of row from a system: published raw first, then translated from the raw topic."""
 
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -8,8 +9,8 @@ from typing import Any, NamedTuple
 from andes.adapters.kit import store
 from andes.adapters.kit.fields import Fields
 from andes.hosting import Host
-from andes.messaging import dead_letters
-from andes.messaging.envelope import Event
+from andes.messaging import dead_letters, envelope
+from andes.messaging.envelope import Event, Undeliverable
 from andes.messaging.outbox import emit
 from andes.runtime.loops import paced
 from andes.storage.database import Transaction
@@ -35,6 +36,8 @@ class Row(NamedTuple):
     changed_at: datetime
     deleted: bool = False
     doubtful_time: bool = False
+    # For a row that replaces its earlier state: once it translates, that state's dead letter is dropped.
+    id: str | None = None
 
     def as_record(self, system: str, entity: str, allowed: Collection[str], sequence: int) -> RawRecord:
         return RawRecord(
@@ -42,6 +45,7 @@ class Row(NamedTuple):
             entity=entity,
             key=self.key.replace("\0", "").strip()[:_LONGEST_KEY],
             fields={name: str(self.fields[name]) for name in allowed if self.fields.get(name) is not None},
+            row=self.id,
             deleted=self.deleted,
             changed_at=self.changed_at,
             doubtful_time=self.doubtful_time,
@@ -119,14 +123,26 @@ class Feed:
 
     async def _on_raw(self, tx: Transaction, events: list[Event[topics.RawData]]) -> None:
         now = self.host.clock.now()
-        records = await self._ready(tx, [event.data for event in events if isinstance(event.data, RawRecord)])
-        async for record in paced(records):
-            emit(tx, now, *self._translate(Fields(record)))
+        records = [event.data for event in events if isinstance(event.data, RawRecord)]
+        if records:
+            async for record in paced(await self._ready(tx, records)):
+                emit(tx, now, *self._translate(Fields(record)))
+            await self._drop_outdated_letters(tx, records)
         reached = [event.data.as_of for event in events if isinstance(event.data, RawProgress)]
         if reached and self._progressed:
             held_back = await dead_letters.keys(tx, self.topic.address, MOST_HELD_BACK + 1)
             if len(held_back) <= MOST_HELD_BACK:
                 emit(tx, now, self._progressed(max(reached), held_back or None))
+
+    async def _drop_outdated_letters(self, tx: Transaction, records: list[RawRecord]) -> None:
+        newest = {record.row: record.sequence for record in records if record.row}
+        if not newest:
+            return
+        for letter_id, message in await dead_letters.with_keys(tx, self.topic.address, {r.key for r in records}):
+            with suppress(Undeliverable):
+                old = envelope.decode(self.topic, message).data
+                if isinstance(old, RawRecord) and old.sequence < newest.get(old.row or "", 0):
+                    await dead_letters.take(tx, letter_id)
 
     async def _ready(self, tx: Transaction, records: list[RawRecord]) -> list[RawRecord]:
         """For a feed whose rows must first be looked up, or wait."""

@@ -57,6 +57,8 @@ class HttpSystem:
                 async with self._http.request(method, url, **options) as reply:
                     if reply.status // 100 != 2 and reply.status not in refusals:
                         raise Unavailable(f"{self._name}: status {reply.status}")
+                    if reply.status in refusals and reply.content_type != "application/json":
+                        return reply.status, None
                     return reply.status, strict_json.decode(await reply.read() or b"null")
             except (aiohttp.ClientError, strict_json.BadJson) as error:
                 raise Unavailable(f"{self._name}: {type(error).__name__}") from None

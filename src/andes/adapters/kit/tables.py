@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from sqlalchemy.orm import registry
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Index, SQLModel
 
 from andes.storage.columns import count, document, moment, text
 
@@ -21,6 +21,7 @@ class SeenRow(Table, table=True):
     """What was last published of a row, so that reading it again publishes nothing."""
 
     __tablename__ = "seen_rows"
+    __table_args__ = (Index("seen_rows_by_key", "entity", "key"),)
 
     entity: str = text(primary_key=True)
     # A hash of the row's own key, which need not be a listed field.

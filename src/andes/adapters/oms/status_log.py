@@ -18,9 +18,10 @@ def translate(row: Fields) -> Iterator[OmsEventsData]:
         return
     match row.text("stat"):
         case "10":
-            yield events.OmsOrderRegistered(order_id=order_id, oms_order_id=row.identifier("so_no"))
-        case "80":
-            lines = [events.LineQuantity(line_id=line, quantity=units) for line, units in json.loads(row.text("items"))]
+            yield events.OmsOrderRegistered(order_id=order_id, oms_order_id=row.identifier("so_no"), sequence=number)
+        # Named units are believed, since a parcel may have left that we have not heard of yet.
+        case "80" | "90" if items := json.loads(row.optional("items") or "[]"):
+            lines = [events.LineQuantity(line_id=line, quantity=units) for line, units in items]
             yield events.OmsLinesCancelled(order_id=order_id, cancellation_id=str(number), lines=lines)
         case "90":
             yield events.OmsOrderCancelled(order_id=order_id)

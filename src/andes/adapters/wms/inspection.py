@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 
 from andes.adapters.kit import Fields, Row, Undeliverable
-from andes.adapters.wms import rules
 from andes.adapters.wms.mapping import FEED, WmsSettings
 from andes.adapters.wms.polling import Polling
 from andes.adapters.wms.source import Source, SourceRow
@@ -25,10 +24,9 @@ class WmsInspection(v1.WmsInspectionServiceBase):
 
     def _level(self, row: SourceRow, now: datetime) -> v1.Level:
         stock = self._settings.stock
-        at, doubtful = rules.moment_of(row.stamp, self._settings.time_zone, None, now) if row.stamp else (now, True)
         sku, location_id = (row.fields.get(name, "").strip() for name in stock.keys)
-        level = v1.Level(sku, location_id, None, FEED, None if doubtful else at)
-        record = Row(sku, row.fields, at).as_record(FEED, "stock", stock.columns, 0)
+        level = v1.Level(sku, location_id, None, FEED)
+        record = Row(sku, row.fields, now).as_record(FEED, "stock", stock.columns, 0)
         with suppress(Undeliverable, ValueError):
             level.on_hand = next(stock.translate(Fields(record))).on_hand
         return level

@@ -37,7 +37,7 @@ class Polling:
             if found or urgent or self._stock.progress_is_due:
                 async with self._database.transaction() as tx:
                     await store.move_cursor(tx, "horizon", {"time": times.horizon.isoformat(), "mapped": mapped})
-                    self._stock.publish_progress(tx, times.capped(times.horizon))
+                    self._stock.publish_progress(tx, min(times.horizon, times.posted_until or times.horizon))
 
     async def republish(self, places: Sequence[tuple[str, str]]) -> None:
         """As of now, whatever time the rows bear."""
@@ -49,9 +49,9 @@ class Polling:
             async with self._database.transaction() as tx:
                 seen, rows = await store.seen(tx, self._stock.entity, ids.values()), dict[bytes, Row]()
                 for place, row_id in ids.items():
-                    at = _not_before(seen.get(row_id), times.capped(times.horizon))
+                    at = _not_before(seen.get(row_id), times.now)
                     fields = found.get(place) or dict(zip(mapping.keys, place, strict=True))
-                    rows[row_id] = Row(place[0], fields, at, deleted=place not in found)
+                    rows[row_id] = Row(place[0], fields, at, deleted=place not in found, id=row_id.hex())
                     seen[row_id] = Seen(place[0], fields, at)
                 await store.remember(tx, self._stock.entity, seen)
                 await self._stock.publish(tx, rows.values())
@@ -67,7 +67,7 @@ class Polling:
                 continue
             at, doubtful = rules.moment_of(stamp or datetime.min, self._settings.time_zone, since, times.now)  # noqa: DTZ901
             if isinstance(mapping, Stock):
-                key, at = fields.get(mapping.sku, ""), _not_before(before, times.capped(at))
+                key, at = fields.get(mapping.sku, ""), _not_before(before, at)
             elif at >= times.horizon and not doubtful:
                 # Its lines may still be being written. It is read again by the next poll.
                 continue
@@ -75,7 +75,7 @@ class Polling:
                 continue
             else:
                 key = fields.get(mapping.order, "")
-            rows.append(Row(key, fields, at, doubtful_time=doubtful))
+            rows.append(Row(key, fields, at, doubtful_time=doubtful, id=row_id.hex()))
             changed[row_id] = Seen(key, fields, before.changed_at if before and doubtful else at)
         if rows:
             async with self._database.transaction() as tx:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
+import structlog
 from asyncpg import Record
 
 from andes.adapters.kit.sql import SqlSystem, as_text, quoted
@@ -16,6 +17,8 @@ from andes.storage.database import columns
 
 Mapping = Stock | Dispatches | Deliveries
 _INSTANT = timedelta(microseconds=1)
+_LONG_TRANSACTION = timedelta(minutes=1)
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,6 @@ class Times:
     # The counts show no movement from after this, if one is waiting to be posted.
     posted_until: datetime | None
 
-    def capped(self, moment: datetime) -> datetime:
-        return min(moment, self.posted_until or moment)
-
 
 class SourceRow(NamedTuple):
     fields: dict[str, str]
@@ -42,6 +42,7 @@ class Source:
         self._wms = wms
         self._settings = settings
         self._clock = clock
+        self._reported: datetime | None = None
         self._has_zone: dict[str, bool] = {}
 
     async def times(self) -> Times:
@@ -49,10 +50,14 @@ class Source:
         ((now, oldest, sees_all),) = await self._wms.fetch("""
             SELECT statement_timestamp(), min(xact_start), pg_has_role('pg_read_all_stats', 'USAGE')
             FROM pg_stat_activity
-            WHERE datname = current_database() AND backend_type = 'client backend' AND usename <> current_user""")
+            WHERE datname = current_database() AND backend_type = 'client backend' AND usename <> current_user
+                AND application_name <> 'pg_dump'""")
         if settings.watch_transactions and not sees_all:
             raise Mistake("The WMS's role needs pg_read_all_stats; or turn watch_transactions off, with a wide margin.")
         horizon = min(now, oldest or now) if settings.watch_transactions else now
+        if now - horizon > _LONG_TRANSACTION and oldest != self._reported:
+            self._reported = oldest
+            log.error("an open transaction in the WMS holds its feeds back", alert=True, since=str(oldest))
         now, horizon = self._clock.from_wall(now), self._clock.from_wall(horizon)
         posted_until = None
         if unposted:

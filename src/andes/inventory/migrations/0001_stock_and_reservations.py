@@ -13,11 +13,11 @@ def upgrade() -> None:
         sa.Column("order_id", sa.Text(collation="C"), nullable=False),
         sa.Column("shipment_id", sa.Text(collation="C"), nullable=False),
         sa.Column("sku", sa.Text(collation="C"), nullable=False),
+        sa.Column("posted_by", sa.DateTime(timezone=True), nullable=False),
         sa.Column("location_id", sa.Text(collation="C"), nullable=False),
         sa.Column("quantity", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("posted_by", sa.DateTime(timezone=True), nullable=False),
         sa.Column("settled", sa.Boolean(), nullable=False),
-        sa.PrimaryKeyConstraint("order_id", "shipment_id", "sku"),
+        sa.PrimaryKeyConstraint("order_id", "shipment_id", "sku", "posted_by"),
     )
     op.create_index(
         "dispatch_lines_unsettled",

@@ -31,6 +31,7 @@ MAPPING = {
         "currency": "ccy",
         "correction": {"column": "corr_flg", "yes": ["Y"], "no": ["N"]},
         "revision": "rev_no",
+        "sell_at_zero": True,
     },
 }
 

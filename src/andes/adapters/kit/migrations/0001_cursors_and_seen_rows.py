@@ -25,3 +25,4 @@ def upgrade() -> None:
         sa.Column("generation", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.PrimaryKeyConstraint("entity", "id"),
     )
+    op.create_index("seen_rows_by_key", "seen_rows", ["entity", "key"], unique=False)

@@ -139,10 +139,6 @@ class Level(betterproto2.Message):
 
     feed: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
 
-    changed_at: "datetime.datetime | None" = betterproto2.field(
-        5, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
-    )
-
 
 default_message_pool.register_message("andes.inspection.v1", "Level", Level)
 
