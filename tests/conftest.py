@@ -33,7 +33,13 @@ def cluster(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("cluster"))
 
     async def start():
-        return await stack.enter_async_context(prepared_postgres(folder))
+        server = await stack.enter_async_context(prepared_postgres(folder))
+        # The tests that kill a server start their own, which does wait for the disk.
+        admin = await asyncpg.connect(server.dsn("postgres", postgres.ADMIN))
+        await admin.execute("ALTER SYSTEM SET fsync = off")
+        await admin.execute("SELECT pg_reload_conf()")
+        await admin.close()
+        return server
 
     stack, loop = AsyncExitStack(), asyncio.new_event_loop()
     yield folder, loop.run_until_complete(start())
