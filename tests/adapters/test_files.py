@@ -43,6 +43,16 @@ def test_a_spanish_export_gives_the_clean_files_rows(write):
     assert clean[0] == {"sku": "0017", "price": "159900.00", "currency": "COP", "name": "Café", "correction": "t"}
 
 
+def test_thousands_in_a_count_follow_the_separator_unless_they_could_be_decimals(write):
+    def counts(content):
+        return [row["on_hand"] for row in rows(write(content), "stock")]
+
+    assert counts("sku;store;on_hand\nA;S;1.200\n") == counts('sku,store,on_hand\nA,S,"1,200"\n') == ["1200"]
+    assert counts("sku;store;on_hand\nA;S;1.000\nB;S;35\n") == ["1000", "35"]
+    for content in ("sku;store;on_hand\nA;S;1.000\nB;S;35.000\n", "sku,store,on_hand\nA,S,1.200\n"):
+        assert "ambiguous" in faults(write(content), "stock")[0]
+
+
 def test_every_bad_row_is_named_with_its_column(write):
     stock = "SKU,Store,On Hand,Safety buffer\nA,S,abc,\nB,S,,\nC D,,1,\nE,S,-1,0.5\nF,S,1,\nF,S,1,\nF,S,2,\n"
     assert [fault.partition(":")[0] for fault in faults(write(stock), "stock")] == [

@@ -52,13 +52,16 @@ class Numbers:
         self._sheet = sheet
         self._stated = decimal_mark
         self._evidence: dict[str, set[str]] = {column: set() for column in columns}
+        self._has_bare_integers: set[str] = set()
         for row in sheet.rows(note_faults=False) if decimal_mark is None else ():
             for column, marks in self._evidence.items():
                 readings = _readings(row.cells.get(column, ""), currency or row.cells.get("currency", "").upper())
                 if len(readings) == 1:
                     marks.update(readings)
+                elif row.cells.get(column, "").isdecimal():
+                    self._has_bare_integers.add(column)
 
-    def read(self, row: Row, column: str, currency: str | None = None) -> Decimal | None:
+    def read(self, row: Row, column: str, currency: str | None = None, *, counts: bool = False) -> Decimal | None:
         """Without trailing zeros. None, with a fault noted on the sheet, if it is not clearly one number."""
         text = row.cells[column]
         readings = _readings(text, currency)
@@ -66,6 +69,8 @@ class Numbers:
             readings = {mark: value for mark, value in readings.items() if mark == self._stated}
         if len(set(readings.values())) > 1:
             marks = self._evidence[column] or set().union(*self._evidence.values())
+            if counts and not marks:
+                marks = self._mark_of_a_count(column, readings)
             if len(marks) != 1:
                 meanings = " or ".join(f"{value:f}" for value in readings.values())
                 self._sheet.fault(
@@ -76,3 +81,9 @@ class Numbers:
         if not readings:
             self._sheet.fault(row.line, column, f"{text[:40]!r} is not a number" if text else "it is empty")
         return next(iter(readings.values()), None)
+
+    def _mark_of_a_count(self, column: str, readings: dict[str, Decimal]) -> set[str]:
+        """`1.200` units between semicolons is 1200, unless the column may be written with three decimals throughout."""
+        usual, small = {";": ",", ",": "."}.get(self._sheet.separator, ""), min(readings.values())
+        is_grouped = readings.get(usual, small) != small
+        return {usual} if is_grouped and (small != int(small) or column in self._has_bare_integers) else set()

@@ -86,6 +86,10 @@ class Sheet:
             if keys.count(plain_word(titles[name])) > 1:
                 raise Mistake(f"{path}: the header has more than one column called {titles[name]!r}.")
 
+    @property
+    def separator(self) -> str:
+        return self._header.separator
+
     def refuse_lookalikes(self, column: str, words: Sequence[str]) -> None:
         """For an optional column that changes what a row means, so that a header of another name is not passed over."""
         if column in self._positions or column in self._absent:

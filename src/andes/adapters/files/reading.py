@@ -58,7 +58,7 @@ class Cells:
     def units(self, column: str, *, optional: bool = False) -> str:
         if optional and not self.text(column):
             return ""
-        units = self._numbers.read(self._row, column)
+        units = self._numbers.read(self._row, column, counts=True)
         if units is None:
             return ""
         if units != int(units) or not 0 <= units <= _MOST_UNITS:

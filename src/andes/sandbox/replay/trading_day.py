@@ -55,7 +55,7 @@ def read(path: Path, currency: str, columns: str | None, encoding: str, decimal_
             # A row of totals, or a note. Its other cells need not be numbers.
             day.skipped["code is no identifier"] += 1
             continue
-        quantity, price = numbers.read(row, "quantity"), numbers.read(row, "price", currency)
+        quantity, price = numbers.read(row, "quantity", counts=True), numbers.read(row, "price", currency)
         if quantity is None or price is None:
             continue
         if reason := _reason_to_skip(order, sku, quantity, price, currency):
