@@ -32,6 +32,10 @@ def databases_for(folder: Folder) -> dict[str, tuple[str, ...]]:
     return wiring.databases_for([*wiring.ADAPTERS, *_users_settings(folder).get("adapters", {})]) | SIMULATORS
 
 
+def has_own_catalogue(folder: Folder) -> bool:
+    return bool({"erp", "wms"} & set(_users_settings(folder).get("adapters", {})))
+
+
 def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
     payments_key, databases, users = folder.secret("payments key"), databases_for(folder), _users_settings(folder)
     adapters = {

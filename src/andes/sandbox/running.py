@@ -94,7 +94,7 @@ async def layer_and_simulators(
         await stack.enter_async_context(serving(_Site(wiring.edge_of(process, health), outside), listener))
         await stack.enter_async_context(wiring.loops_of(process))
         if _FIRST_START_DONE not in flags:
-            if not empty:
+            if not empty and not configuration.has_own_catalogue(folder):
                 await back_office.set_prices(cast.PRICES)
                 await back_office.set_stock(cast.STOCK)
             await flags.put(_FIRST_START_DONE, True)

@@ -33,7 +33,7 @@ def _mount(context: Context, settings: WmsSettings) -> None:
     if settings.order_id == "oms":
         host.consume(topics.OMS_EVENTS, references.References(host.clock).on_oms_events)
         host.prune("references", references.prune)
-    host.offer(WmsInspection(source, settings), to="operations")
+    host.offer(WmsInspection(source, polling, settings), to="operations")
     host.offer(StockRepair(polling), to="operations")
 
 

@@ -13,11 +13,14 @@ from andes_contracts.rpc.andes.operations.v1 import Done, RepublishStockRequest,
 
 
 class WmsInspection(v1.WmsInspectionServiceBase):
-    def __init__(self, source: Source, settings: WmsSettings) -> None:
+    def __init__(self, source: Source, polling: Polling, settings: WmsSettings) -> None:
+        self._polling = polling
         self._source = source
         self._settings = settings
 
     async def list_counts(self, message: v1.ListLevelsRequest) -> AsyncIterator[v1.LevelPage]:
+        # So that a change which merely waits for the next poll is gone by reconciliation's second look.
+        await self._polling.poll(urgent=True)
         now = (await self._source.times()).now
         async for page in self._source.everything(self._settings.stock, in_byte_order=True):
             yield v1.LevelPage([self._level(row, now) for row in page])
