@@ -1,0 +1,188 @@
+"""The gateway, the OMS and the WMS. What they record is the truth that the layer is held to."""
+
+import itertools
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from andes.payments.gateway import Intent, KeySpent, RefundOutcome, State
+from andes_contracts import events
+from tests.simulation import invariants
+from tests.simulation.process import Process
+from tests.simulation.services import STORE
+from tests.simulation.world import HOUR, MINUTE
+
+
+class Callback(NamedTuple):
+    order_id: str
+    reference: str
+
+
+class Gateway:
+    def __init__(self, world):
+        self._world = world
+        self._intents = {}
+        self._purposes = {}
+        self._created = {}
+        self._spent_keys = set()
+        self.charges = defaultdict(list)
+        self.refunds = defaultdict(dict)
+
+    async def create(self, amount, _currency, metadata, key):
+        self._use(key)
+        if key not in self._created or self._world.fault("key forgotten"):
+            reference = self._created[key] = f"pi_{len(self._intents)}"
+            self._intents[reference] = Intent(reference, State.NEW)
+            self._purposes[reference] = metadata["orderId"], amount
+        return Intent(self._created[key], State.NEW)
+
+    async def confirm(self, reference, token, key):
+        self._use(key)
+        world = self._world
+        if self._intents[reference].state is State.NEW:
+            ending = State.APPROVED if world.chance(0.8) else State.DECLINED
+            match token:
+                case "approve":
+                    self._move(reference, State.APPROVED)
+                case "decline":
+                    self._move(reference, State.DECLINED)
+                case "slow":
+                    self._move(reference, State.PROCESSING)
+                    world.after(world.within(2 * HOUR), self._settle, reference, ending)
+                case "3ds":
+                    self._move(reference, State.ACTION_REQUIRED)
+                    world.after(world.within(30 * MINUTE), self._settle, reference, ending)
+        return self._intents[reference]
+
+    async def look_up(self, reference):
+        return self._intents[reference]
+
+    async def void(self, reference):
+        # Once the bank has it, it cannot be stopped.
+        if self._intents[reference].state in (State.NEW, State.ACTION_REQUIRED):
+            self._move(reference, State.VOIDED)
+        return self._intents[reference]
+
+    async def refund(self, reference, refund_id, amount, _currency, key):
+        order_id, _ = self._purposes[reference]
+        if refund_id in self.refunds[order_id]:
+            return RefundOutcome()
+        self._use(key)
+        self.refunds[order_id][refund_id] = amount
+        invariants.check_ledger(self, order_id)
+        return RefundOutcome(pending=self._world.chance(0.1))
+
+    def _use(self, key):
+        if key in self._spent_keys or self._world.fault("key spent", 0.3):
+            self._spent_keys.add(key)
+            raise KeySpent(key)
+
+    def _settle(self, reference, state):
+        if self._intents[reference].state is not State.VOIDED:
+            self._world.note("the bank settles", reference, state)
+            self._move(reference, state)
+            self._world.send(Callback(self._purposes[reference][0], reference))
+
+    def _move(self, reference, state):
+        detail = {State.DECLINED: "card_declined", State.ACTION_REQUIRED: "https://bank.example/3ds"}.get(state)
+        self._intents[reference] = Intent(reference, state, detail)
+        if state is State.APPROVED:
+            order_id, amount = self._purposes[reference]
+            self.charges[order_id].append(amount)
+            invariants.check_ledger(self, order_id)
+
+
+class Wms:
+    def __init__(self, world, shelf):
+        self._world = world
+        self._numbers = itertools.count(1)
+        self.shelf = shelf
+        self.shipped = defaultdict(Counter)
+
+    def level(self, sku):
+        now, sequence = self._world.now(), next(self._numbers)
+        return events.StockLevelChanged(
+            sku=sku, location_id=STORE, on_hand=self.shelf[sku], wms_as_of=now, sequence=sequence
+        )
+
+    def restock(self, sku):
+        self.shelf[sku] += 1
+        self._world.send(self.level(sku), may_be_lost=False)
+
+    def recount(self):
+        for sku in self.shelf:
+            self._world.send(self.level(sku), may_be_lost=False)
+
+    def ship(self, order_id, units):
+        world, now = self._world, self._world.now()
+        world.note("the WMS ships", order_id, units)
+        self.shelf.subtract(units)
+        self.shipped[order_id].update(units)
+        invariants.require(min(self.shelf.values()) >= 0, "more is promised than is on hand", order_id)
+        parcel = {"order_id": order_id, "shipment_id": f"SH-{next(self._numbers)}"}
+        lines = [events.ShippedItem(sku=sku, quantity=quantity) for sku, quantity in units.items()]
+        world.send(events.DispatchStarted(**parcel, lines=lines, occurred_at=now, posted_by=now), may_be_lost=False)
+        for sku in units:
+            world.send(self.level(sku), may_be_lost=False)
+        world.after(world.within(20 * MINUTE), self._deliver, parcel)
+
+    def _deliver(self, parcel):
+        self._world.send(events.DeliveryConfirmed(**parcel, occurred_at=self._world.now()), may_be_lost=False)
+
+
+class Oms(Process):
+    """With its adapter, which turns each command into a job."""
+
+    def __init__(self, world, wms):
+        super().__init__(world)
+        self._wms = wms
+        self._numbers = itertools.count(1)
+        # The line of each unit that has neither shipped nor been cancelled.
+        self.to_pick = {}
+        self.stopped = set()
+        self.handlers = {"register": self._answer, "cancel": self._answer}
+
+    def hear(self, command):
+        kind = "register" if isinstance(command, events.RegisterOrder) else "cancel"
+        self.ensure(kind, command.order_id, self.now(), command)
+
+    async def _answer(self, job):
+        registering = isinstance(job.payload, events.RegisterOrder)
+        if registering and job.failures == 1:
+            self.world.send(events.OmsRegistrationDelayed(order_id=job.key))
+        self.world.send(await self.world.call("oms", self._register if registering else self._cancel, job.payload))
+
+    async def _register(self, order):
+        order_id = order.order_id
+        if order_id in self.stopped:
+            return events.OmsOrderCancelled(order_id=order_id)
+        if order_id not in self.to_pick:
+            if self.world.fault("OMS refusal"):
+                return events.OmsOrderRefused(order_id=order_id, refusal_code="WHSE_CLOSED")
+            self.to_pick[order_id] = [line for line in order.lines for _ in range(line.quantity)]
+            self.world.after(self.world.within(20 * MINUTE), self._pick, order_id)
+        return events.OmsOrderRegistered(order_id=order_id, oms_order_id=f"SO-{order_id}")
+
+    async def _cancel(self, command):
+        if self._wms.shipped[command.order_id]:
+            self.world.seen["too late to stop"] += 1
+            return events.OmsCancellationRefused(order_id=command.order_id)
+        self.stopped.add(command.order_id)
+        return events.OmsOrderCancelled(order_id=command.order_id)
+
+    def _pick(self, order_id):
+        if order_id in self.stopped:
+            return
+        world, left = self.world, self.to_pick[order_id]
+        world.random.shuffle(left)
+        picked = [left.pop() for _ in range(world.random.randint(1, len(left)))]
+        if world.chance(0.2):
+            units = Counter(line.line_id for line in picked)
+            lines = [events.LineQuantity(line_id=line_id, quantity=quantity) for line_id, quantity in units.items()]
+            short = events.OmsLinesCancelled(order_id=order_id, cancellation_id=str(next(self._numbers)), lines=lines)
+            world.send(short, may_be_lost=False)
+            if not left and not self._wms.shipped[order_id]:
+                self.stopped.add(order_id)
+        else:
+            self._wms.ship(order_id, Counter(line.sku for line in picked))
+        if left:
+            world.after(world.within(10 * MINUTE), self._pick, order_id)

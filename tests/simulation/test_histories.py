@@ -1,0 +1,37 @@
+"""10,000 seeded histories. With SIMULATION_SEED set, only that one."""
+
+import os
+from collections import Counter
+
+import pytest
+
+from andes_contracts.enums import CancellationReason
+from tests.simulation.history import SEED_VARIABLE, play
+
+HISTORIES, BATCH = 10_000, 1_000
+FAULTS = (
+    *("message lost", "message delayed", "message repeated", "request stalled", "reply stalled", "reply lost"),
+    *("crash", "clock jump", "outage", "key spent", "key forgotten", "request abandoned", "OMS refusal"),
+)
+OUTCOMES = (
+    *(reason.name for reason in CancellationReason),
+    *("INSUFFICIENT_STOCK", "stock taken again", "paid by 3-D Secure", "late refund", "refund due"),
+    *("DELIVERED", "several parcels", "short pick", "too late to stop"),
+)
+
+
+def batches():
+    if seed := os.environ.get(SEED_VARIABLE):
+        return [range(int(seed), int(seed) + 1)]
+    return [range(first, first + BATCH) for first in range(0, HISTORIES, BATCH)]
+
+
+@pytest.mark.parametrize("seeds", batches(), ids=lambda seeds: f"{seeds[0]}-{seeds[-1]}")
+def test_every_history_keeps_the_invariants_and_comes_to_rest(seeds):
+    seen = Counter()
+    for seed in seeds:
+        seen.update(play(seed))
+
+    if len(seeds) == BATCH:
+        # A simulation in which nothing happens would keep every invariant too.
+        assert [name for name in FAULTS + OUTCOMES if seen[name] < 5] == []
