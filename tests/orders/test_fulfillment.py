@@ -9,7 +9,9 @@ import pytest
 from grpclib import GRPCError
 
 from andes.adapters.oms.client import OmsClient
-from andes.orders import fulfillment
+from andes.orders import fulfillment, rules
+from andes.orders.decision import Impossible
+from andes.orders.model import Step
 from andes.sandbox.oms import CLOSED_STORE
 from andes_contracts import events
 from andes_contracts.enums import OrderStatus, PaymentStatus
@@ -183,6 +185,19 @@ def test_in_any_order_and_twice_over_the_events_end_the_same_and_no_status_moves
         assert statuses == sorted(statuses)
         assert statuses.index(2) == 4
         assert (order.shipped_units(), [refund.amount for refund in order.refunds]) == ({"2": 2}, [70])
+
+
+def test_a_shipped_order_can_be_registered_again_only_to_clear_a_refusal():
+    order = confirmed(order_body(("A", 2)))
+    lines = [events.ShippedItem(sku="A", quantity=2)]
+    parcel = events.DispatchStarted(order_id=order.id, shipment_id="SH-1", lines=lines, occurred_at=NOW, posted_by=NOW)
+    shipped = fulfillment.on_dispatch(order, parcel).order
+    with pytest.raises(Impossible, match="has shipped"):
+        fulfillment.retry_registration(shipped)
+
+    refused = rules.on_oms_refused(shipped, events.OmsOrderRefused(order_id=order.id, refusal_code="CLOSED")).order
+    assert refused.waiting_for is Step.OPERATOR
+    assert fulfillment.retry_registration(refused).order.waiting_for is Step.OMS
 
 
 def test_units_refunded_one_by_one_come_to_exactly_what_was_paid_for_them():

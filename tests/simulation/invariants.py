@@ -3,7 +3,6 @@
 from collections import Counter
 
 from andes.inventory.rules import Status
-from andes.orders.model import Step
 from andes_contracts import events
 from andes_contracts.enums import OrderStatus, PaymentMode, RefundStatus
 from tests.simulation.world import Broken
@@ -71,9 +70,7 @@ def check_rest(history):
 
 def _check_ending(order, history):
     shipped, last = history.wms.shipped[order.id], history.orders.announced[order.id][-1]
-    # The one known fault, which test_known_faults.py pins. Remove the two together.
-    stale_refusal = order.waiting_for is Step.OPERATOR and order.shipments and not order.oms_order_id
-    require(order.waiting_for is None or stale_refusal, f"the order still waits for {order.waiting_for}", order.id)
+    require(order.waiting_for is None, f"the order still waits for {order.waiting_for}", order.id)
     ending = OrderStatus.DELIVERED if shipped else OrderStatus.CANCELLED
     require(order.status is ending, f"the order ends {order.status}, not {ending}", order.id)
     require((last.status, last.sequence) == (ending, order.sequence), "the partner was not told", order.id)

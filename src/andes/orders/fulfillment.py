@@ -54,8 +54,11 @@ def request_cancellation(order: Order) -> Decision:
 
 
 def retry_registration(order: Order) -> Decision:
-    if order.status is not OrderStatus.CONFIRMED or order.cancellation_reason or order.cancellation_requested:
-        raise Impossible("only a CONFIRMED order that is not being cancelled can be registered again")
+    if not order.is_being_served or order.cancellation_requested:
+        raise Impossible("only a confirmed order that is not being cancelled can be registered again")
+    # A refusal can outlive the attempt that the OMS took, and then nothing else would end the order's wait.
+    if order.shipments and not order.oms_refusal:
+        raise Impossible("this order has shipped, and the OMS has not refused it")
     if order.cancellations:
         raise Impossible("part of this order has been refunded, and the OMS would ship that too")
     return Decision(order).change(oms_sync=OmsSync.RETRYING, oms_refusal=None).send(messages.register(order))
