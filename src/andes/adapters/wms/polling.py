@@ -37,7 +37,7 @@ class Polling:
             if found or urgent or self._stock.progress_is_due:
                 async with self._database.transaction() as tx:
                     await store.move_cursor(tx, "horizon", {"time": times.horizon.isoformat(), "mapped": mapped})
-                    self._stock.publish_progress(tx, min(times.horizon, times.posted_until or times.horizon))
+                    self._stock.publish_progress(tx, times.counted_until)
 
     async def republish(self, places: Sequence[tuple[str, str]]) -> None:
         """As of now, whatever time the rows bear."""

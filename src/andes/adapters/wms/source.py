@@ -28,8 +28,13 @@ class Times:
     now: datetime
     # Every row stamped before this has been committed, and so is seen by any read that follows.
     horizon: datetime
-    # The counts show no movement from after this, if one is waiting to be posted.
-    posted_until: datetime | None
+    # When the oldest movement that waits to be posted was made.
+    unposted_since: datetime | None
+
+    @property
+    def counted_until(self) -> datetime:
+        """The counts show every movement up to and at this. An open transaction's rows may bear the horizon itself."""
+        return min(self.horizon, self.unposted_since or self.horizon) - _INSTANT
 
 
 class SourceRow(NamedTuple):
@@ -59,13 +64,13 @@ class Source:
             self._reported = oldest
             log.error("an open transaction in the WMS holds its feeds back", alert=True, since=str(oldest))
         now, horizon = self._clock.from_wall(now), self._clock.from_wall(horizon)
-        posted_until = None
+        unposted_since = None
         if unposted:
             ((waiting,),) = await self._wms.fetch(
                 f"SELECT min({quoted(unposted.moved_at)}) FROM {quoted(unposted.table)}"
             )
-            posted_until = waiting and rules.moment_of(waiting, settings.time_zone, None, now)[0] - _INSTANT
-        return Times(now, horizon - timedelta(seconds=settings.margin_seconds), posted_until)
+            unposted_since = waiting and rules.moment_of(waiting, settings.time_zone, None, now)[0]
+        return Times(now, horizon - timedelta(seconds=settings.margin_seconds), unposted_since)
 
     async def changed(self, mapping: Mapping, since: datetime | None, now: datetime) -> AsyncIterator[list[SourceRow]]:
         """By keyset, so that neither equal timestamps nor rows that move meanwhile make it skip or loop."""
