@@ -21,9 +21,9 @@ ROOT = Path(__file__).parents[2]
 ANDES = str(Path(sys.executable).parent / "andes")
 
 
-async def run(*command, **options):
+async def run(*command, patience=220, **options):
     return await asyncio.to_thread(
-        subprocess.run, [str(part) for part in command], capture_output=True, text=True, timeout=220, **options
+        subprocess.run, [str(part) for part in command], capture_output=True, text=True, timeout=patience, **options
     )
 
 
