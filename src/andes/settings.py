@@ -1,14 +1,48 @@
-"""Everything that differs between installations. A section is needed only where its service runs."""
+"""Everything that differs between installations. A secret is needed only where its service runs."""
 
-from datetime import time, timedelta
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import time
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, IPvAnyNetwork, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    Base64Bytes,
+    BaseModel,
+    ConfigDict,
+    Field,
+    IPvAnyNetwork,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 
 from andes.channels import ChannelPolicy
 from andes.runtime.faults import Mistake
 
+T = TypeVar("T")
+RPC_CALLERS = ("orders", "oms", "operations")
+
+
+def required(value: T | None, key: str) -> T:
+    if value is None:
+        raise Mistake(f"The configuration has no {key}, which this needs.")
+    return value
+
+
+def rpc_address(text: str) -> str:
+    parts = re.fullmatch(r"unix:.+|(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})", text)
+    if not parts or not 0 < int(parts[1] or 1) < 65536:
+        raise ValueError("write HOST:PORT or unix:PATH")
+    return text
+
+
 Key = Annotated[Base64Bytes, Field(min_length=32, max_length=32)]
+Secret = Annotated[SecretStr, Field(min_length=1)]
+Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
 
 class Section(BaseModel):
@@ -21,7 +55,7 @@ class Section(BaseModel):
 
 class Identity(Section):
     issuer: str
-    jwks_url: str
+    jwks_url: Url
     audience: str = "andes"
 
 
@@ -32,31 +66,46 @@ class Quotas(Section):
     partners: dict[str, PositiveInt] = {}
 
 
+class Tls(Section):
+    """PEM files. A command, which only calls, needs just the authority."""
+
+    authority: Path
+    certificate: Path | None = None
+    key: Path | None = None
+
+
 class Rpc(Section):
-    # By service: `HOST:PORT` or `unix:PATH`.
-    addresses: dict[str, str]
+    # By service.
+    addresses: dict[str, Annotated[str, AfterValidator(rpc_address)]]
     # By caller.
-    secrets: dict[str, SecretStr]
+    secrets: dict[str, Annotated[SecretStr, Field(min_length=24)]] = {}
+    tls: Tls | None = None
+
+    def address(self, service: str) -> str:
+        return required(self.addresses.get(service), f"rpc.addresses.{service}")
+
+    def secret(self, caller: str) -> str:
+        return required(self.secrets.get(caller), f"rpc.secrets.{caller}").get_secret_value()
 
 
 class Orders(Section):
     # By name. The last one encrypts.
-    encryption_keys: dict[str, Key] = Field(min_length=1)
-    digest_key: Key
-    payments_key_name: str
-    payments_public_key: Key
+    encryption_keys: dict[str, Key] | None = None
+    digest_key: Key | None = None
+    payments_key_name: str | None = None
+    payments_public_key: Key | None = None
 
 
 class Payments(Section):
-    private_keys: dict[str, Key] = Field(min_length=1)
-    stripe_api_key: SecretStr
-    stripe_callback_secret: SecretStr
-    stripe_api_url: str = "https://api.stripe.com"
-    return_url: str
+    private_keys: dict[str, Key] | None = None
+    stripe_api_key: Secret | None = None
+    stripe_callback_secret: Secret | None = None
+    stripe_api_url: Url = "https://api.stripe.com"
+    return_url: Url | None = None
 
 
 class Webhooks(Section):
-    encryption_keys: dict[str, Key] = Field(min_length=1)
+    encryption_keys: dict[str, Key] | None = None
     # Where deliveries may go besides public addresses, such as `10.1.2.0/24`.
     allowed_networks: list[IPvAnyNetwork] = []
     allow_http: bool = False
@@ -64,31 +113,48 @@ class Webhooks(Section):
 
 class Settings(Section):
     # A DSN for each service and adapter, and one for `events`.
-    databases: dict[str, SecretStr]
+    databases: dict[str, Secret] = {}
     identity: Identity
     rpc: Rpc
     quotas: Quotas = Quotas()
     channels: dict[str, ChannelPolicy] = {}
-    longest_retry_wait: timedelta = timedelta(minutes=2)
-    orders: Orders
-    payments: Payments
-    webhooks: Webhooks
+    longest_retry_seconds: float = Field(default=120, ge=1, le=3600)
+    # For each process. One more gets 503.
+    most_requests_at_once: PositiveInt = 500
+    orders: Orders = Orders()
+    payments: Payments = Payments()
+    webhooks: Webhooks = Webhooks()
     # Each is checked against its own adapter's settings.
     adapters: dict[str, dict[str, Any]] = {}
     # UTC, unless it has an offset.
     reconcile_at: time = time(3)
 
     def dsn(self, name: str) -> str:
-        return self.databases[name].get_secret_value()
+        return required(self.databases.get(name), f"databases.{name}").get_secret_value()
 
 
 S = TypeVar("S", bound=Section)
 
 
 def validated(section: type[S], values: object, at: str = "") -> S:
+    with naming_keys(at):
+        return section.model_validate(values)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise Mistake(f"{path}: {error.strerror}.") from None
+    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+        raise Mistake(f"{path}: {error}") from None
+
+
+@contextmanager
+def naming_keys(at: str = "") -> Iterator[None]:
     """A mistake names its key, and never quotes its value."""
     try:
-        return section.model_validate(values)
+        yield
     except ValidationError as error:
         faults = (
             f"{'.'.join(map(str, (at, *detail['loc']))).strip('.')}: {detail['msg']}" for detail in error.errors()

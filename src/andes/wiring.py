@@ -4,6 +4,7 @@ import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 
 import aiohttp
 from grpclib.client import Channel
@@ -31,12 +32,13 @@ from andes.payments.stripe_gateway import StripeAccount, StripeGateway
 from andes.pricing import service as pricing
 from andes.queue_inspection import QueueInspection
 from andes.reference.api import ReferenceApi
+from andes.rpc import tls
 from andes.rpc.client import channel_to
 from andes.rpc.server import Service, serving_rpc
 from andes.runtime.clock import Clock
 from andes.runtime.faults import Mistake
 from andes.runtime.loops import Backoff, in_background
-from andes.settings import Settings, validated
+from andes.settings import Settings, required, validated
 from andes.storage.database import open_database
 from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
 from andes.webhooks import service as webhooks
@@ -85,14 +87,15 @@ class Process:
 
     async def add_host(self, name: str) -> Host:
         database = await self.resources.enter_async_context(open_database(name, self.settings.dsn(name)))
-        self.hosts[name] = Host(database, self.transport, self.clock, Backoff(self.settings.longest_retry_wait))
+        backoff = Backoff(timedelta(seconds=self.settings.longest_retry_seconds))
+        self.hosts[name] = Host(database, self.transport, self.clock, backoff)
         return self.hosts[name]
 
     def channel(self, caller: str, service: str) -> Channel:
-        return self.channel_at(caller, self.settings.rpc.addresses[service])
+        return self.channel_at(caller, self.settings.rpc.address(service))
 
     def channel_at(self, caller: str, address: str) -> Channel:
-        channel = channel_to(address, self.settings.rpc.secrets[caller].get_secret_value())
+        channel = channel_to(address, self.settings.rpc.secret(caller), tls.for_calling(self.settings.rpc.tls))
         self.resources.callback(channel.close)
         return channel
 
@@ -117,24 +120,15 @@ async def _mount(process: Process, host: Host) -> None:
         case "inventory":
             inventory.mount(host, channels)
         case "orders":
-            keys = Keys(
-                personal_data=Keyring(settings.orders.encryption_keys),
-                requests=Digester(settings.orders.digest_key),
-                payments=Sealer(settings.orders.payments_key_name, settings.orders.payments_public_key),
-            )
-            orders.mount(host, channels, keys, process.channel("orders", "inventory"))
+            orders.mount(host, channels, _orders_keys(settings), process.channel("orders", "inventory"))
         case "payments":
-            account = StripeAccount(
-                api_key=settings.payments.stripe_api_key.get_secret_value(),
-                callback_secret=settings.payments.stripe_callback_secret.get_secret_value(),
-                return_url=settings.payments.return_url,
-                api_url=settings.payments.stripe_api_url,
-            )
-            payments.mount(host, StripeGateway(account, process.http), Unsealer(settings.payments.private_keys))
+            unsealer = Unsealer(required(settings.payments.private_keys or None, "payments.private_keys"))
+            payments.mount(host, StripeGateway(stripe_account(settings), process.http), unsealer)
         case "webhooks":
             guard = Guard(settings.webhooks.allowed_networks, settings.webhooks.allow_http)
             sender = await process.resources.enter_async_context(open_sender(guard, process.clock))
-            webhooks.mount(host, sender, Keyring(settings.webhooks.encryption_keys))
+            keyring = Keyring(required(settings.webhooks.encryption_keys or None, "webhooks.encryption_keys"))
+            webhooks.mount(host, sender, keyring)
         case "operations":
             inspector = inspector_over(
                 settings.rpc.addresses, lambda address: process.channel_at("operations", address)
@@ -143,7 +137,29 @@ async def _mount(process: Process, host: Host) -> None:
         case name:
             adapter = registry.find(name)
             context = Context(host, process.http, lambda service: process.channel(name, service), process.resources)
-            adapter.mount(context, validated(adapter.settings, settings.adapters[name], f"adapters.{name}"))
+            adapter.mount(context, validated(adapter.settings, settings.adapters.get(name, {}), f"adapters.{name}"))
+
+
+def _orders_keys(settings: Settings) -> Keys:
+    given = settings.orders
+    return Keys(
+        personal_data=Keyring(required(given.encryption_keys or None, "orders.encryption_keys")),
+        requests=Digester(required(given.digest_key, "orders.digest_key")),
+        payments=Sealer(
+            required(given.payments_key_name, "orders.payments_key_name"),
+            required(given.payments_public_key, "orders.payments_public_key"),
+        ),
+    )
+
+
+def stripe_account(settings: Settings) -> StripeAccount:
+    given = settings.payments
+    return StripeAccount(
+        api_key=required(given.stripe_api_key, "payments.stripe_api_key").get_secret_value(),
+        callback_secret=required(given.stripe_callback_secret, "payments.stripe_callback_secret").get_secret_value(),
+        return_url=required(given.return_url, "payments.return_url"),
+        api_url=given.stripe_api_url,
+    )
 
 
 def edge_of(process: Process, health: HealthApi) -> ASGIApp:
@@ -157,6 +173,7 @@ def edge_of(process: Process, health: HealthApi) -> ASGIApp:
         handlers,
         TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), process.http, process.clock),
         Quotas(MemoryStorage(), quotas.default, quotas.partners),
+        process.settings.most_requests_at_once,
     )
 
 
@@ -168,10 +185,9 @@ async def rpc_of(process: Process, address: str) -> AsyncIterator[None]:
     }
     for host in process.hosts.values():
         services |= host.services
-    secrets = process.settings.rpc.secrets
-    async with serving_rpc(
-        address, {service: secrets[caller].get_secret_value() for service, caller in services.items()}
-    ):
+    rpc = process.settings.rpc
+    secrets = {service: rpc.secret(caller) for service, caller in services.items()}
+    async with serving_rpc(address, secrets, tls.for_serving(rpc.tls)):
         yield
 
 

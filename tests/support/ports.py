@@ -2,7 +2,14 @@
 
 import os
 
-_USES = ("layer", "process", "listener", "second listener", "proxy")
+_USES = (
+    "layer",
+    "process",
+    "listener",
+    "second listener",
+    "proxy",
+    *(f"{kind} {n}" for kind in ("http", "rpc") for n in range(1, 5)),
+)
 _FIRST = int(os.environ.get("ANDES_TEST_PORTS", "21000"))
 
 

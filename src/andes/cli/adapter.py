@@ -28,11 +28,12 @@ def reprocess(
     name: Annotated[str, typer.Argument(help="An adapter, such as wms; or one raw topic, such as raw.wms.stock.")],
     entity: Annotated[str, typer.Argument(help="Only this kind of row, such as stock.")] = "",
     data: terminal.Data = terminal.DEFAULT_DATA,
+    config: terminal.Config = None,
 ) -> None:
     """Translate an adapter's raw topics again, after mending its mapping. Exits 1 if dead letters are left."""
     if name.startswith("raw."):
         name, _, entity = name.removeprefix("raw.").partition(".")
-    raise typer.Exit(1 if terminal.run(_reprocess(data, name, entity)) else 0)
+    raise typer.Exit(1 if terminal.run(_reprocess(terminal.Target(data, config), name, entity)) else 0)
 
 
 async def _new(name: str, folder: Path) -> None:
@@ -45,12 +46,12 @@ async def _new(name: str, folder: Path) -> None:
     scaffold.write(name, folder)
 
 
-async def _reprocess(data: Path, name: str, entity: str) -> int:
+async def _reprocess(target: terminal.Target, name: str, entity: str) -> int:
     from andes.cli.reaching import inspector_of
     from andes.rpc.client import calling, refusals_as_mistakes
     from andes_contracts.rpc.andes.operations import v1
 
-    with inspector_of(data) as inspector, calling(name), refusals_as_mistakes():
+    with inspector_of(target) as inspector, calling(name), refusals_as_mistakes():
         totals = {}
         with terminal.progress_bars() as progress:
             async for step in v1.AdapterServiceStub(inspector.channel(name)).reprocess(

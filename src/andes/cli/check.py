@@ -1,6 +1,5 @@
 from dataclasses import asdict
 from datetime import timedelta
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,13 +15,14 @@ MOST_SHOWN = 20
 
 def check(
     data: terminal.Data = terminal.DEFAULT_DATA,
+    config: terminal.Config = None,
     stuck_after: Annotated[
         int, typer.Option(min=0, max=10**8, metavar="SECONDS", help="How late a step or event may be.")
     ] = 300,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Prove the invariants on live data. Exits 1, naming each one that is broken."""
-    report = terminal.run(run_check(data, timedelta(seconds=stuck_after)))
+    report = terminal.run(run_check(terminal.Target(data, config), timedelta(seconds=stuck_after)))
     if as_json:
         terminal.print_json(as_document(report))
     else:
@@ -30,11 +30,11 @@ def check(
     raise typer.Exit(0 if report.ok else 1)
 
 
-async def run_check(data: Path, patience: timedelta = timedelta(minutes=5)) -> "Report":
+async def run_check(target: terminal.Target, patience: timedelta = timedelta(minutes=5)) -> "Report":
     from andes.cli.reaching import inspector_of
     from andes.operations import check
 
-    with inspector_of(data) as inspector:
+    with inspector_of(target) as inspector:
         return await check.check(inspector, patience)
 
 

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,27 +12,31 @@ Number = Annotated[int, typer.Argument(min=1, max=2**62)]
 
 
 @app.command("list")
-def list_(data: terminal.Data = terminal.DEFAULT_DATA) -> None:
+def list_(data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None) -> None:
     """List them."""
-    terminal.run(_list(data))
+    terminal.run(_list(terminal.Target(data, config)))
 
 
 @app.command()
-def replay(service: Service, number: Number, data: terminal.Data = terminal.DEFAULT_DATA) -> None:
+def replay(
+    service: Service, number: Number, data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None
+) -> None:
     """Hand one to its service again."""
-    terminal.run(_resolve(data, service, number, discard=False))
+    terminal.run(_resolve(terminal.Target(data, config), service, number, discard=False))
 
 
 @app.command()
-def discard(service: Service, number: Number, data: terminal.Data = terminal.DEFAULT_DATA) -> None:
+def discard(
+    service: Service, number: Number, data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None
+) -> None:
     """Delete one for good."""
-    terminal.run(_resolve(data, service, number, discard=True))
+    terminal.run(_resolve(terminal.Target(data, config), service, number, discard=True))
 
 
-async def _list(data: Path) -> None:
+async def _list(target: terminal.Target) -> None:
     from andes.cli.reaching import inspector_of
 
-    with inspector_of(data) as inspector:
+    with inspector_of(target) as inspector:
         letters = await inspector.dead_letters()
     for letter in letters:
         out.print(f"{letter.service} {letter.id}  {letter.topic}  key {letter.key!r}: {letter.reason}")
@@ -41,10 +44,10 @@ async def _list(data: Path) -> None:
         out.print("There are no dead letters.")
 
 
-async def _resolve(data: Path, service: str, number: int, *, discard: bool) -> None:
+async def _resolve(target: terminal.Target, service: str, number: int, *, discard: bool) -> None:
     from andes.cli.reaching import inspector_of
 
-    with inspector_of(data) as inspector:
+    with inspector_of(target) as inspector:
         if failure := await inspector.replay_dead_letter(service, number, discard=discard):
             raise Mistake(f"It failed again, and is still a dead letter: {failure}")
     out.print("Discarded." if discard else "Handled.")

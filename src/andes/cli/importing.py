@@ -30,9 +30,10 @@ def prices(
     decimal: terminal.DecimalMark = None,
     dry_run: DryRun = False,
     data: terminal.Data = terminal.DEFAULT_DATA,
+    config: terminal.Config = None,
 ) -> None:
     """Set prices, making products that are unknown. SKUs that the file lacks stay as they are."""
-    terminal.run(_import("prices", file, columns, encoding, decimal, None, dry_run, data))
+    terminal.run(_import("prices", file, columns, encoding, decimal, None, dry_run, terminal.Target(data, config)))
 
 
 @app.command()
@@ -46,9 +47,10 @@ def stock(
     decimal: terminal.DecimalMark = None,
     dry_run: DryRun = False,
     data: terminal.Data = terminal.DEFAULT_DATA,
+    config: terminal.Config = None,
 ) -> None:
     """Set stock counts. One that has changed since the file was exported is left as it is."""
-    terminal.run(_import("stock", file, columns, encoding, decimal, as_of, dry_run, data))
+    terminal.run(_import("stock", file, columns, encoding, decimal, as_of, dry_run, terminal.Target(data, config)))
 
 
 def export_time(text: str, now: datetime) -> datetime:
@@ -75,7 +77,7 @@ async def _import(
     decimal: str | None,
     as_of: str | None,
     dry_run: bool,
-    data: Path,
+    target: terminal.Target,
 ) -> None:
     from andes.adapters.files.reading import File
     from andes.cli.reaching import inspector_of
@@ -89,7 +91,7 @@ async def _import(
                 progress("Checking", total, 0)
         progress("Checking", total, total)
         if not dry_run:
-            with inspector_of(data) as inspector:
+            with inspector_of(target) as inspector:
                 await _send(inspector, entity, file, exported_at, lambda done: progress("Sending", done, total))
                 await _wait_until_applied(inspector, entity, total, progress)
     out.print(f"{total:,} rows of {entity} " + ("are fine. Nothing was changed." if dry_run else "were imported."))

@@ -1,6 +1,6 @@
 import typer
 
-from andes.cli import adapter, check, dead_letters, importing, order, partner, reconcile, replay, up
+from andes.cli import adapter, check, dead_letters, importing, order, partner, production, reconcile, replay, up
 
 app = typer.Typer(
     help="A contract-first integration layer for retailers.",
@@ -14,6 +14,9 @@ app.command()(check.check)
 app.command()(partner.token)
 app.command()(partner.listen)
 app.command()(reconcile.reconcile)
+app.command()(production.keygen)
+app.command()(production.migrate)
+app.command()(production.serve)
 app.add_typer(importing.app, name="import")
 app.add_typer(adapter.app, name="adapter")
 app.add_typer(order.app, name="order")

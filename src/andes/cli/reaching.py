@@ -2,15 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
+from andes.cli.terminal import DEFAULT_DATA, Target
 from andes.operations.inspector import Inspector, inspecting
+from andes.rpc import tls
+from andes.runtime.faults import Mistake
 from andes.sandbox.folder import Folder
 
 
 @contextmanager
-def inspector_of(data: Path) -> Iterator[Inspector]:
-    folder = Folder(data)
-    folder.require_running()
-    with inspecting(dict.fromkeys(folder.hosted(), folder.rpc_address), folder.password("rpc operations")) as inspector:
+def inspector_of(target: Target) -> Iterator[Inspector]:
+    if target.config is None:
+        folder = Folder(target.data)
+        folder.require_running()
+        way = inspecting(dict.fromkeys(folder.hosted(), folder.rpc_address), folder.password("rpc operations"))
+    elif target.data != DEFAULT_DATA:
+        raise Mistake("Give --data for a sandbox or --config for an installation, not both.")
+    else:
+        from andes.production import configuration, topology
+
+        settings = configuration.load(target.config)
+        addresses = {name: settings.rpc.address(name) for name in topology.everything(settings)}
+        way = inspecting(addresses, settings.rpc.secret("operations"), tls.for_calling(settings.rpc.tls))
+    with way as inspector:
         yield inspector

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,12 +15,13 @@ MOST_SHOWN = 100
 
 def reconcile(
     data: terminal.Data = terminal.DEFAULT_DATA,
+    config: terminal.Config = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Repair nothing.")] = False,
     last: Annotated[bool, typer.Option("--last", help="Show the newest report, such as last night's.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
     """Compare the layer with the WMS, the gateway and the OMS. Exits 1 if a difference is left to you."""
-    report = terminal.run(_report(data, dry_run, last))
+    report = terminal.run(_report(terminal.Target(data, config), dry_run, last))
     if as_json:
         terminal.print_json(_document(report))
     else:
@@ -29,12 +29,12 @@ def reconcile(
     raise typer.Exit(1 if report.unresolved else 0)
 
 
-async def _report(data: Path, dry_run: bool, last: bool) -> "Reconciliation":
+async def _report(target: terminal.Target, dry_run: bool, last: bool) -> "Reconciliation":
     from andes.cli.reaching import inspector_of
     from andes.rpc.client import calling, refusals_as_mistakes
     from andes_contracts.rpc.andes.operations import v1
 
-    with inspector_of(data) as inspector, calling("the layer"), refusals_as_mistakes():
+    with inspector_of(target) as inspector, calling("the layer"), refusals_as_mistakes():
         if last:
             return await inspector.reconciliations.get_last_reconciliation(v1.GetLastReconciliationRequest())
         return await inspector.reconciliations.reconcile(v1.ReconcileRequest(dry_run))

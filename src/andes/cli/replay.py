@@ -69,7 +69,7 @@ async def _replay(
         began = time.monotonic()
         with terminal.progress_bars() as progress:
             outcome = await Rehearsal(day, stock, shop, operator, progress).run(ship=ship)
-        seconds, report = time.monotonic() - began, await check.run_check(folder)
+        seconds, report = time.monotonic() - began, await check.run_check(terminal.Target(folder))
     demand = day.demand()
     # Running out of stock is an outcome. Any other refusal, or an order left unfinished, is a failure.
     finished = (

@@ -6,7 +6,7 @@ import signal
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import typer
 import uvloop
@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 DEFAULT_DATA = Path(".andes")
 Data = Annotated[Path, typer.Option(metavar="DIR", help="The sandbox's data folder.")]
+Config = Annotated[Path | None, typer.Option(metavar="FILE", help="An installation's TOML file, in place of --data.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Encoding = Annotated[str, typer.Option(help="The file's text encoding, such as cp1252.")]
 DecimalMark = Annotated[
@@ -29,6 +30,13 @@ DecimalMark = Annotated[
 # Users' text is printed as it is, never read as markup.
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+class Target(NamedTuple):
+    """The layer that a command is for."""
+
+    data: Path
+    config: Path | None = None
 
 
 def print_json(document: object) -> None:

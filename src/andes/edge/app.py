@@ -27,6 +27,7 @@ from andes_contracts.routes import ROUTES, Handlers, Reply
 
 log = structlog.get_logger()
 
+_PROBES = ("/healthz", "/readyz")
 _STANDING_HEADERS = {
     Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"},
     Code.REQUEST_IN_PROGRESS: {"Retry-After": "1"},
@@ -34,7 +35,9 @@ _STANDING_HEADERS = {
 }
 
 
-def build_app(tags: Collection[str], handlers: Handlers, tokens: TokenVerifier, quotas: Quotas) -> ASGIApp:
+def build_app(
+    tags: Collection[str], handlers: Handlers, tokens: TokenVerifier, quotas: Quotas, at_once: int
+) -> ASGIApp:
     """Serves the operations that have these tags, all of which must have a handler."""
     missing = [
         f"{operation_id} needs the method {route.handler_name} in the {route.tag} API"
@@ -55,7 +58,24 @@ def build_app(tags: Collection[str], handlers: Handlers, tokens: TokenVerifier, 
         resolver=Resolver(handlers.__getitem__),
         security_map={"oauth2": partial(_OAuth, tokens, quotas)},
     )
-    return _Edge(app, spec["paths"])
+    return _Edge(_Bounded(app, at_once), spec["paths"])
+
+
+class _Bounded:
+    """Refuses what would only wait in line. Probes always pass, or a busy process would be taken for a dead one."""
+
+    def __init__(self, app: ASGIApp, at_once: int) -> None:
+        self._app = app
+        self._room = at_once
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._room <= 0 and scope["path"] not in _PROBES:
+            raise Problem(Code.DEPENDENCY_UNAVAILABLE)
+        self._room -= 1
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            self._room += 1
 
 
 class _OAuth:
@@ -84,7 +104,7 @@ class _OAuth:
 class _Edge:
     """Gives each request its correlation id, and turns whatever goes wrong into a problem."""
 
-    def __init__(self, app: AsyncApp, paths: dict[str, dict[str, object]]) -> None:
+    def __init__(self, app: ASGIApp, paths: dict[str, dict[str, object]]) -> None:
         self._app = app
         self._methods = [(compile_path(path)[0], [m.upper() for m in item]) for path, item in paths.items()]
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from ssl import SSLContext
 
 from grpclib.client import Channel
 
@@ -84,6 +85,6 @@ def inspector_over(addresses: Mapping[str, str], open_channel: Callable[[str], C
 
 
 @contextmanager
-def inspecting(addresses: Mapping[str, str], secret: str) -> Iterator[Inspector]:
+def inspecting(addresses: Mapping[str, str], secret: str, tls: SSLContext | None = None) -> Iterator[Inspector]:
     with ExitStack() as stack:
-        yield inspector_over(addresses, lambda address: stack.enter_context(closing(channel_to(address, secret))))
+        yield inspector_over(addresses, lambda address: stack.enter_context(closing(channel_to(address, secret, tls))))

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ssl import SSLContext
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -22,7 +23,7 @@ def endpoint(address: str) -> dict[str, Any]:
     return {"host": parts.hostname, "port": parts.port}
 
 
-def channel_to(address: str, secret: str) -> Channel:
+def channel_to(address: str, secret: str, tls: SSLContext | None = None) -> Channel:
     async def add_metadata(request: SendRequest) -> None:
         following = trace.current()
         request.metadata["authorization"] = f"Bearer {secret}"
@@ -31,7 +32,7 @@ def channel_to(address: str, secret: str) -> Channel:
         if following.partner_id:
             request.metadata["x-partner-id"] = following.partner_id
 
-    channel = Channel(**endpoint(address))
+    channel = Channel(**endpoint(address), ssl=None if address.startswith("unix:") else tls)
     listen(channel, SendRequest, add_metadata)
     return channel
 
@@ -46,6 +47,8 @@ def calling(service: str) -> Iterator[None]:
     except GRPCError as error:
         if error.status in (Status.UNAVAILABLE, Status.DEADLINE_EXCEEDED, Status.CANCELLED):
             raise Unavailable(f"{service}: {error.message or error.status.name}") from error
+        if error.status is Status.UNAUTHENTICATED:
+            raise Unavailable(f"{service}: it refuses this caller's secret in rpc.secrets") from error
         raise
 
 

@@ -1,6 +1,8 @@
+import asyncio
 import hmac
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from ssl import SSLContext
 from typing import Any, Protocol
 
 import structlog
@@ -8,7 +10,7 @@ from grpclib import GRPCError, Status
 from grpclib.const import Handler
 from grpclib.server import Server, Stream
 
-from andes.rpc.client import endpoint
+from andes.rpc.client import TIMEOUT_SECONDS, endpoint
 from andes.runtime.faults import Mistake, Unavailable
 from andes.telemetry import trace
 
@@ -20,18 +22,46 @@ class Service(Protocol):
 
 
 @asynccontextmanager
-async def serving_rpc(address: str, services: Mapping[Service, str]) -> AsyncIterator[None]:
-    """Serves each service to the caller that has its secret."""
-    server = Server([_Guarded(service, secret) for service, secret in services.items()])
-    await server.start(**endpoint(address))
+async def serving_rpc(address: str, services: Mapping[Service, str], tls: SSLContext | None) -> AsyncIterator[None]:
+    """Serves each service to the caller that has its secret. On the way out, the calls in flight may finish."""
+    calls = _Calls()
+    server = Server([_Guarded(service, secret, calls) for service, secret in services.items()])
+    try:
+        await server.start(**endpoint(address), ssl=None if address.startswith("unix:") else tls)
+    except OSError as error:
+        raise Mistake(f"Cannot listen for gRPC on {address}: {error.strerror}. See --rpc-listen.") from None
     try:
         yield
     finally:
+        await calls.drain()
         server.close()
 
 
+class _Calls:
+    def __init__(self) -> None:
+        self._in_flight = 0
+        self._drained: asyncio.Event | None = None
+
+    def __enter__(self) -> None:
+        if self._drained:
+            raise Unavailable("it is stopping")
+        self._in_flight += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._in_flight -= 1
+        if self._drained and not self._in_flight:
+            self._drained.set()
+
+    async def drain(self) -> None:
+        self._drained = asyncio.Event()
+        if self._in_flight:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._drained.wait(), TIMEOUT_SECONDS)
+
+
 class _Guarded:
-    def __init__(self, service: Service, secret: str) -> None:
+    def __init__(self, service: Service, secret: str, calls: _Calls) -> None:
+        self._calls = calls
         self._service = service
         self._accepted = f"Bearer {secret}".encode()
 
@@ -50,7 +80,8 @@ class _Guarded:
             following = trace.continue_from(metadata.get("x-correlation-id"), metadata.get("traceparent"))
             trace.adopt(following._replace(partner_id=metadata.get("x-partner-id")))
             try:
-                await method(stream)
+                with self._calls:
+                    await method(stream)
             except GRPCError:
                 raise
             except (Unavailable, Mistake) as error:

@@ -1,6 +1,5 @@
 """The settings that point the real services at the sandbox's own parts, with the user's own on top."""
 
-import tomllib
 from base64 import b64decode, b64encode
 from typing import Any
 
@@ -12,7 +11,7 @@ from andes.sandbox.erp import system as erp
 from andes.sandbox.folder import Folder
 from andes.sandbox.postgres import Postgres
 from andes.sandbox.wms import system as wms
-from andes.settings import Settings, validated
+from andes.settings import RPC_CALLERS, Settings, read_toml, validated
 from andes.storage.encryption import public_key_of
 
 ISSUER_PATH = "/oauth"
@@ -50,11 +49,12 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
         "identity": {"issuer": "urn:andes:sandbox", "jwks_url": f"{url}{ISSUER_PATH}/jwks"},
         "rpc": {
             "addresses": dict.fromkeys(databases, folder.rpc_address),
-            "secrets": {caller: folder.password(f"rpc {caller}") for caller in ("orders", "oms", "operations")},
+            "secrets": {caller: folder.password(f"rpc {caller}") for caller in RPC_CALLERS},
         },
         "quotas": {"partners": cast.QUOTAS},
         "channels": cast.CHANNELS | users.get("channels", {}),
-        "longest_retry_wait": 4,
+        "longest_retry_seconds": 4,
+        "most_requests_at_once": 5000,
         "orders": {
             "encryption_keys": {"first": folder.secret("personal data key")},
             "digest_key": folder.secret("digest key"),
@@ -79,10 +79,7 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
 
 
 def _users_settings(folder: Folder) -> dict[str, Any]:
-    try:
-        settings = tomllib.loads(folder.settings.read_text("utf-8-sig")) if folder.settings.exists() else {}
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
-        raise Mistake(f"{folder.settings}: {error}") from None
+    settings = read_toml(folder.settings) if folder.settings.exists() else {}
     for key, value in settings.items():
         if key not in _USERS_MAY_SET or not isinstance(value, dict):
             raise Mistake(f"{folder.settings}: {key}: only [adapters.NAME] and [channels.NAME] can be set.")

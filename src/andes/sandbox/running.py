@@ -106,11 +106,8 @@ async def layer_and_simulators(
 async def _simulators(
     process: wiring.Process, folder: Folder, server: Postgres, flags: Flags, url: str
 ) -> tuple[BackOffice, list[Mount]]:
-    host, payments, admin_dsn = (
-        process.hosts["sandbox"],
-        process.settings.payments,
-        server.dsn("postgres", postgres.ADMIN),
-    )
+    host, admin_dsn = process.hosts["sandbox"], server.dsn("postgres", postgres.ADMIN)
+    account = wiring.stripe_account(process.settings)
     await readers.admit(admin_dsn, {name: not flags.is_down(name) for name in readers.SYSTEMS})
     erp_system, wms_system = [
         await process.resources.enter_async_context(open_database(system.DATABASE, server.dsn(system.DATABASE)))
@@ -121,9 +118,8 @@ async def _simulators(
         host.database, flags, folder.password("oms"), Keyring({"first": b64decode(folder.secret("oms key"))}), wms
     )
     crm = Crm(host.database, flags, folder.password("crm"))
-    callbacks = (f"{url}/v1/payments/callbacks", payments.stripe_callback_secret.get_secret_value())
-    bank = Bank(host, flags, process.http, payments.stripe_api_url, *callbacks)
-    gateway = GatewayHttp(bank, flags, payments.stripe_api_key.get_secret_value())
+    bank = Bank(host, flags, process.http, account.api_url, f"{url}/v1/payments/callbacks", account.callback_secret)
+    gateway = GatewayHttp(bank, flags, account.api_key)
     back_office = BackOffice(process.hosts, flags, admin_dsn, erp_system, wms, oms, crm)
     host.prune("gateway keys", prune_keys)
     host.answer(bind_sandbox(SandboxApi(back_office, bank)))

@@ -1,0 +1,69 @@
+"""The commands that set up and run an installation."""
+
+import asyncio
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from andes.cli import terminal
+from andes.cli.terminal import out
+
+Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Services and adapters; all if none.")]
+Config = Annotated[Path, typer.Option(metavar="FILE", help="The installation's TOML file.")]
+
+
+def keygen(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The configuration's secrets_dir.")]) -> None:
+    """Make a new installation's keys and internal secrets, one in each file."""
+    terminal.run(_keygen(folder))
+
+
+def migrate(config: Config, names: Names = None) -> None:
+    """Bring the databases up to this version."""
+    terminal.run(_migrate(config, names or []))
+
+
+def serve(
+    config: Config,
+    names: Names = None,
+    host: Annotated[str, typer.Option(help="Where it answers HTTP.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8400,
+    rpc_listen: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Where it answers gRPC, if not at its rpc.addresses.")
+    ] = None,
+) -> None:
+    """Run services and adapters on your own databases and systems, until SIGTERM."""
+    terminal.run(_serve(config, names or [], host, port, rpc_listen), stopping_is_success=True)
+
+
+async def _keygen(folder: Path) -> None:
+    from andes.production import keys
+
+    out.print("\n".join(str(folder / name) for name in keys.write_new(folder)))
+    out.print("Back these up apart from the databases, which cannot be read without them.")
+
+
+async def _migrate(config: Path, names: list[str]) -> None:
+    from andes.production import configuration, databases, topology
+
+    settings = configuration.load(config)
+    for name, changed in (await databases.migrate(settings, topology.chosen(settings, names))).items():
+        out.print(f"{name}: {'migrated' if changed else 'up to date'}")
+
+
+async def _serve(config: Path, names: list[str], host: str, port: int, rpc_listen: str | None) -> None:
+    import structlog
+
+    from andes.edge.server import listen
+    from andes.production import configuration, topology
+    from andes.production.running import running
+    from andes.telemetry import logs
+
+    settings = configuration.load(config)
+    names = topology.chosen(settings, names)
+    logs.configure(logging.StreamHandler())
+    with listen(host, port) as listener:
+        async with running(settings, names, listener, rpc_listen):
+            structlog.get_logger().info("ready", serving=names, http=f"{host}:{port}")
+            await asyncio.Event().wait()

@@ -1,0 +1,78 @@
+"""The user's databases: each is one service's alone, and is served only at this version's schema."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import asyncpg
+
+from andes import wiring
+from andes.runtime.faults import Mistake
+from andes.settings import Settings
+from andes.storage import migrating
+
+# Two services in one database would take each other's jobs and events, so a comment says whose it is.
+_MARKED_TABLE = migrating.version_table("andes.storage")
+
+
+async def migrate(settings: Settings, names: Iterable[str]) -> dict[str, bool]:
+    """For each database, whether it changed."""
+    databases = _databases_of(settings, names)
+    pending = {name: await _behind(settings, name, packages) for name, packages in databases.items()}
+    for name, packages in databases.items():
+        await _behind(settings, name, packages)
+        with _naming(name):
+            await migrating.migrate(settings.dsn(name), packages)
+            if name != "events":
+                await _ask(settings, name, f"COMMENT ON TABLE {_MARKED_TABLE} IS '{name}'")
+    return {name: bool(packages) for name, packages in pending.items()}
+
+
+async def require_current(settings: Settings, names: Iterable[str]) -> None:
+    for name, packages in _databases_of(settings, names).items():
+        if await _behind(settings, name, packages):
+            raise Mistake(f"databases.{name} is not up to date. Run `andes migrate` first.")
+
+
+def _databases_of(settings: Settings, names: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    every = wiring.databases_for(name for name in names if name not in wiring.SERVICES)
+    databases = {name: every[name] for name in ("events", *names)}
+    first_at: dict[str, str] = {}
+    for name in databases:
+        if (first := first_at.setdefault(settings.dsn(name), name)) != name:
+            raise _shared(name, first)
+    return databases
+
+
+async def _behind(settings: Settings, name: str, packages: Sequence[str]) -> list[str]:
+    with _naming(name):
+        owner = await _ask(settings, name, f"SELECT obj_description(to_regclass('{_MARKED_TABLE}'), 'pg_class')")
+        if owner not in (None, name):
+            raise _shared(name, owner)
+        return await migrating.behind(settings.dsn(name), packages)
+
+
+def _shared(name: str, owner: object) -> Mistake:
+    return Mistake(f"databases.{name} is the database of {owner}. Each needs one of its own.")
+
+
+async def _ask(settings: Settings, name: str, sql: str) -> object:
+    connection = await asyncpg.connect(settings.dsn(name), timeout=10)
+    try:
+        return await connection.fetchval(sql)
+    finally:
+        await connection.close()
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    from sqlalchemy.exc import DBAPIError
+
+    try:
+        yield
+    except DBAPIError as error:
+        raise Mistake(f"databases.{name}: {error.orig}") from None
+    except (OSError, asyncpg.PostgresError) as error:
+        raise Mistake(f"databases.{name}: {str(error) or 'no answer'}") from None
+    except (ValueError, asyncpg.InterfaceError):
+        # These quote parts of the DSN, which holds a password.
+        raise Mistake(f"databases.{name}: not a DSN like postgresql://USER:PASSWORD@HOST/DATABASE.") from None

@@ -1,0 +1,32 @@
+"""One process of an installation. It stops in the opposite order, so requests drain while all else still works."""
+
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from socket import socket
+
+from andes import wiring
+from andes.edge.health import HealthApi
+from andes.edge.server import serving
+from andes.production import databases, topology
+from andes.runtime.clock import Clock
+from andes.settings import Settings
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings, names: Collection[str], listener: socket, rpc_listen: str | None
+) -> AsyncIterator[None]:
+    address = topology.address_of(settings, names)
+    await databases.require_current(settings, names)
+    async with wiring.open_process(settings, Clock(), names) as process:
+        health = HealthApi([host.database for host in process.hosts.values()])
+        async with (
+            wiring.rpc_of(process, rpc_listen or address),
+            wiring.loops_of(process),
+            serving(wiring.edge_of(process, health), listener),
+        ):
+            health.ready = True
+            try:
+                yield
+            finally:
+                health.ready = False
