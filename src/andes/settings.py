@@ -33,7 +33,7 @@ def required(value: T | None, key: str) -> T:
     return value
 
 
-def rpc_address(text: str) -> str:
+def _rpc_address(text: str) -> str:
     parts = re.fullmatch(r"unix:.+|(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})", text)
     if not parts or not 0 < int(parts[1] or 1) < 65536:
         raise ValueError("write HOST:PORT or unix:PATH")
@@ -41,6 +41,7 @@ def rpc_address(text: str) -> str:
 
 
 Key = Annotated[Base64Bytes, Field(min_length=32, max_length=32)]
+RpcAddress = Annotated[str, AfterValidator(_rpc_address)]
 Secret = Annotated[SecretStr, Field(min_length=1)]
 Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
@@ -76,7 +77,7 @@ class Tls(Section):
 
 class Rpc(Section):
     # By service.
-    addresses: dict[str, Annotated[str, AfterValidator(rpc_address)]]
+    addresses: dict[str, RpcAddress]
     # By caller.
     secrets: dict[str, Annotated[SecretStr, Field(min_length=24)]] = {}
     tls: Tls | None = None

@@ -30,6 +30,12 @@ def test_the_environment_wins_over_a_secret_file_which_wins_over_the_toml(config
     assert settings.longest_retry_seconds == 30
 
 
+def test_names_in_the_file_keep_their_case(config):
+    config.write_text(f"{CONFIGURATION}[channels.Web]\nsku_buffers = {{ SKU-1 = 5 }}\n[quotas.partners]\nAcme = 9")
+    settings = configuration.load(config)
+    assert (settings.channels["Web"].sku_buffers, settings.quotas.partners) == ({"SKU-1": 5}, {"Acme": 9})
+
+
 @pytest.mark.parametrize("secret", ["12345", "1e5", "null", "true", '"quoted', "[unclosed"])
 def test_a_secret_stays_the_text_that_it_is(config, secret):
     (config.parent / "secrets/adapters__oms__api_key").write_text(secret)

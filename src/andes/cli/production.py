@@ -54,12 +54,17 @@ async def _migrate(config: Path, names: list[str]) -> None:
 
 async def _serve(config: Path, names: list[str], host: str, port: int, rpc_listen: str | None) -> None:
     import structlog
+    from pydantic import TypeAdapter
 
     from andes.edge.server import listen
     from andes.production import configuration, topology
     from andes.production.running import running
+    from andes.settings import RpcAddress, naming_keys
     from andes.telemetry import logs
 
+    if rpc_listen is not None:
+        with naming_keys("--rpc-listen"):
+            TypeAdapter(RpcAddress).validate_python(rpc_listen)
     settings = configuration.load(config)
     names = topology.chosen(settings, names)
     logs.configure(logging.StreamHandler())
