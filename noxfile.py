@@ -37,13 +37,13 @@ def drift(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """All tests that need only Python. Arguments after -- go to pytest."""
+    """All tests but the interop ones. Arguments after -- go to pytest."""
     session.run("pytest", *(session.posargs or ["--numprocesses", "3", "--dist", "worksteal"]))
 
 
 @nox.session(default=False)
 def interop(session: nox.Session) -> None:
-    """The tests that need a package registry or another toolchain."""
+    """The tests that need a package registry, another toolchain, a whole installation or a fuzzer."""
     session.run("pytest", "-m", "interop", *session.posargs)
 
 

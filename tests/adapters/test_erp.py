@@ -172,3 +172,10 @@ def misspelt_column(monkeypatch):
 async def test_a_mapping_that_does_not_fit_raises_an_alert_that_names_the_column(misspelt_column, layer, logs):
     await eventually(lambda: r"does not fit the ERP: column \"amount\" does not exist" in logs.getvalue())
     assert '"alert": true' in logs.getvalue()
+
+
+async def test_the_price_control_takes_10_000_items_and_replies_once_orders_has_the_last(layer):
+    await layer.set_stock(S9999=1)
+    items = [{"sku": f"S{n}", "unitPrice": "100.00", "currency": "COP"} for n in range(10_000)]
+    await layer.control("PUT", "prices", {"items": items})
+    assert (await layer.post_order(order_body(("S9999", 1)))).status_code == 202

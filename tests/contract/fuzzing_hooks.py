@@ -38,12 +38,19 @@ def receive_gateway_callback(case):
     case.headers["Stripe-Signature"] = sign(json.dumps(case.body), WORLD["callbackSecret"])
 
 
+def set_few(case):
+    # Each item goes through an adapter before the reply, so the largest lists would take most of the run.
+    del case.body["items"][100:]
+
+
 def set_prices(case):
+    set_few(case)
     for item in case.body["items"]:
         item |= {"sku": f"F{item['sku'][:60]}", "currency": "CLF"}
 
 
 def set_stock(case):
+    set_few(case)
     for item in case.body["items"]:
         item["sku"] = f"F{item['sku'][:60]}"
 
@@ -104,6 +111,7 @@ REPAIRS = {
     "receiveGatewayCallback": receive_gateway_callback,
     "setPrices": set_prices,
     "setStock": set_stock,
+    "setSegments": set_few,
     "setOutage": set_outage,
     "getPrices": read_a_real_sku,
     "getStock": read_a_real_sku,

@@ -11,6 +11,7 @@ from tests.support.process import ROOT, run
 from tests.support.webhooks import subscribe
 
 
+@pytest.mark.interop
 @pytest.mark.timeout(500)
 async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(only_loopback, layer, endpoint, tmp_path):
     await layer.sell(A=10**12)

@@ -43,6 +43,7 @@ async def installation(layer, empty_databases, tmp_path):
     await made.close()
 
 
+@pytest.mark.interop
 async def test_the_manuals_installation_keeps_the_promise_across_processes_and_replicas(installation, layer):
     await layer.sell(A=10, B=5)
     migrated = await installation.command("migrate")
@@ -86,7 +87,7 @@ async def test_the_manuals_installation_keeps_the_promise_across_processes_and_r
         installation.command("check", ANDES_RPC__TLS__AUTHORITY=write_certificate(installation.folder / "other.pem")),
     )
     assert (checked.returncode, json.loads(checked.stdout)["orders"]) == (0, 12), checked.stdout
-    assert (reconciled.returncode, json.loads(reconciled.stdout)["differences"]) == (0, []), reconciled.stderr
+    assert (reconciled.returncode, json.loads(reconciled.stdout)["findings"]) == (0, []), reconciled.stderr
     assert (stranger.returncode, impostor.returncode) == (2, 2)
     assert "rpc.secrets" in stranger.stderr
     assert "SSLCertVerificationError" in impostor.stderr
