@@ -295,7 +295,7 @@ async def test_orders_are_listed_newest_first_in_pages_and_by_filter(layer):
 
 async def test_the_number_of_queries_for_an_order_does_not_grow_with_its_lines(layer, monkeypatch):
     skus = [f"S{n}" for n in range(2000)]
-    await layer.sell(**dict.fromkeys(skus, 10))
+    await layer.sell(**dict.fromkeys(skus, 100))
     statements = Counter()
     # Loops that poll and batch run a varying number of times, whatever the order.
     background = ("jobs", "outbox", "entries", "groups", "feed_progress", "advisory", "BEGIN", "COMMIT", "gateway_")
@@ -321,6 +321,10 @@ async def test_the_number_of_queries_for_an_order_does_not_grow_with_its_lines(l
         await eventually(lambda: layer.database("orders").value(done))
         return statements.total()
 
-    few, many = await queries_for(2), await queries_for(2000)
     # The gateway's callback costs up to two more if it wins its race with the reply.
-    assert 10 < many <= few + 2
+    most = await queries_for(2) + 2
+    # An adapter's poll can fall within an order and add to its count. Growth would add to every one.
+    for _ in range(10):
+        if (many := await queries_for(2000)) <= most:
+            break
+    assert 10 < many <= most
