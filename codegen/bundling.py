@@ -125,8 +125,13 @@ def _add_what_the_edge_does(document: Document, operation: Document) -> None:
     if "security" not in operation:
         raise SpecError(f"{operation['operationId']} must state its security, as [] if it has none")
     if operation["security"]:
-        codes += ["UNAUTHENTICATED", "INSUFFICIENT_SCOPE", "RATE_LIMITED"]
+        needs = {"INSUFFICIENT_SCOPE": operation["security"][0]["oauth"], "ACCESS_DENIED": operation.get("x-roles")}
+        if not any(needs.values()):
+            raise SpecError(f"{operation['operationId']} would take any token: give it a scope, or x-roles")
+        codes += ["UNAUTHENTICATED", "RATE_LIMITED", *filter(needs.get, needs)]
         headers |= {"RateLimit-Limit": "RateLimitLimit", "RateLimit-Remaining": "RateLimitRemaining"}
+    elif "x-roles" in operation:
+        raise SpecError(f"{operation['operationId']} has x-roles, so its security must be [{{oauth: []}}]")
     if "requestBody" in operation:
         codes += ["PAYLOAD_TOO_LARGE", "UNSUPPORTED_MEDIA_TYPE"]
         operation.setdefault("x-max-body-bytes", DEFAULT_MAX_BODY_BYTES)

@@ -43,6 +43,10 @@ class InsufficientScopeError(ApiError):
     """403 INSUFFICIENT_SCOPE: The token lacks the scope that this route needs."""
 
 
+class AccessDeniedError(ApiError):
+    """403 ACCESS_DENIED: This is for staff, and needs a role that the token lacks."""
+
+
 class ChannelNotAllowedError(ApiError):
     """403 CHANNEL_NOT_ALLOWED: The channel, store or payment mode is not one of yours."""
 
@@ -123,6 +127,7 @@ ERRORS: dict[str, type[ApiError]] = {
     "VALIDATION_ERROR": ValidationError,
     "UNAUTHENTICATED": UnauthenticatedError,
     "INSUFFICIENT_SCOPE": InsufficientScopeError,
+    "ACCESS_DENIED": AccessDeniedError,
     "CHANNEL_NOT_ALLOWED": ChannelNotAllowedError,
     "NOT_FOUND": NotFoundError,
     "METHOD_NOT_ALLOWED": MethodNotAllowedError,
@@ -148,6 +153,7 @@ __all__ = [
     "ValidationError",
     "UnauthenticatedError",
     "InsufficientScopeError",
+    "AccessDeniedError",
     "ChannelNotAllowedError",
     "NotFoundError",
     "MethodNotAllowedError",

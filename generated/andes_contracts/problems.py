@@ -8,6 +8,7 @@ class Code(StrEnum):
     VALIDATION_ERROR = "VALIDATION_ERROR"
     UNAUTHENTICATED = "UNAUTHENTICATED"
     INSUFFICIENT_SCOPE = "INSUFFICIENT_SCOPE"
+    ACCESS_DENIED = "ACCESS_DENIED"
     CHANNEL_NOT_ALLOWED = "CHANNEL_NOT_ALLOWED"
     NOT_FOUND = "NOT_FOUND"
     METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED"
@@ -63,6 +64,7 @@ STATUS: dict[Code, int] = {
     Code.VALIDATION_ERROR: 400,
     Code.UNAUTHENTICATED: 401,
     Code.INSUFFICIENT_SCOPE: 403,
+    Code.ACCESS_DENIED: 403,
     Code.CHANNEL_NOT_ALLOWED: 403,
     Code.NOT_FOUND: 404,
     Code.METHOD_NOT_ALLOWED: 405,
@@ -87,6 +89,7 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.VALIDATION_ERROR: ('The request is not valid', 'The body or parameters break the contract. `errors` names each field.'),
         Code.UNAUTHENTICATED: ('Authentication is needed', 'The token is missing, expired or invalid. Get a new one and try again.'),
         Code.INSUFFICIENT_SCOPE: ('A scope is missing', 'The token lacks the scope that this route needs.'),
+        Code.ACCESS_DENIED: ('A role is missing', 'This is for staff, and needs a role that the token lacks.'),
         Code.CHANNEL_NOT_ALLOWED: ('Not allowed for this partner', 'The channel, store or payment mode is not one of yours.'),
         Code.NOT_FOUND: ('Not found', 'There is no such resource.'),
         Code.METHOD_NOT_ALLOWED: ('Method not allowed', 'This route does not take that method. `Allow` lists those that it takes.'),
@@ -109,6 +112,7 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.VALIDATION_ERROR: ('La solicitud no es válida', 'El cuerpo o los parámetros incumplen el contrato. `errors` indica cada campo.'),
         Code.UNAUTHENTICATED: ('Se requiere autenticación', 'El token falta, venció o no es válido. Obtenga uno nuevo y reintente.'),
         Code.INSUFFICIENT_SCOPE: ('Falta un permiso', 'El token no tiene el permiso que exige esta ruta.'),
+        Code.ACCESS_DENIED: ('Falta un rol', 'Esto es para el personal, y exige un rol que el token no tiene.'),
         Code.CHANNEL_NOT_ALLOWED: ('No permitido para este socio', 'El canal, la tienda o el modo de pago no es uno de los suyos.'),
         Code.NOT_FOUND: ('No encontrado', 'El recurso no existe.'),
         Code.METHOD_NOT_ALLOWED: ('Método no permitido', 'Esta ruta no admite ese método. `Allow` indica los que admite.'),

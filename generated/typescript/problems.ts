@@ -41,6 +41,11 @@ export class InsufficientScopeError extends ApiError {
   declare readonly code: "INSUFFICIENT_SCOPE";
 }
 
+/** 403 ACCESS_DENIED: This is for staff, and needs a role that the token lacks. */
+export class AccessDeniedError extends ApiError {
+  declare readonly code: "ACCESS_DENIED";
+}
+
 /** 403 CHANNEL_NOT_ALLOWED: The channel, store or payment mode is not one of yours. */
 export class ChannelNotAllowedError extends ApiError {
   declare readonly code: "CHANNEL_NOT_ALLOWED";
@@ -134,6 +139,7 @@ export const ERRORS: ReadonlyMap<string, typeof ApiError> = new Map<string, type
   ["VALIDATION_ERROR", ValidationError],
   ["UNAUTHENTICATED", UnauthenticatedError],
   ["INSUFFICIENT_SCOPE", InsufficientScopeError],
+  ["ACCESS_DENIED", AccessDeniedError],
   ["CHANNEL_NOT_ALLOWED", ChannelNotAllowedError],
   ["NOT_FOUND", NotFoundError],
   ["METHOD_NOT_ALLOWED", MethodNotAllowedError],

@@ -18,6 +18,12 @@ x-problems:
     es: [Falta un permiso, El token no tiene el permiso que exige esta ruta.]
     advice: >-
       Ask the retailer for the scope that the reference gives for this route, then get a new token.
+  ACCESS_DENIED:
+    status: 403
+    en: [A role is missing, 'This is for staff, and needs a role that the token lacks.']
+    es: [Falta un rol, 'Esto es para el personal, y exige un rol que el token no tiene.']
+    advice: >-
+      Ask for one of the roles that the reference gives for this route, then get a new token. A partner's token never has one.
   CHANNEL_NOT_ALLOWED:
     status: 403
     en: [Not allowed for this partner, 'The channel, store or payment mode is not one of yours.']

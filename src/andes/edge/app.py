@@ -79,13 +79,13 @@ class _Bounded:
 
 
 class _OAuth:
-    """A Connexion security handler."""
+    """A Connexion security handler. It finds out who calls; the operation's Access says whether they may."""
 
     def __init__(self, tokens: TokenVerifier, quotas: Quotas) -> None:
         self._tokens = tokens
         self._quotas = quotas
 
-    def get_fn(self, _scheme: object, scopes: list[str]) -> Callable[[Any], Awaitable[dict[str, str]]]:
+    def get_fn(self, _scheme: object, _scopes: list[str]) -> Callable[[Any], Awaitable[dict[str, str]]]:
         async def admit(request: Any) -> dict[str, str]:
             call: Call = request.scope["andes.call"]
             scheme, _, token = call.headers.get("authorization", "").partition(" ")
@@ -94,8 +94,6 @@ class _OAuth:
             call.caller = await self._tokens.verify(token.strip())
             call.follow(call.trace._replace(partner_id=call.caller.partner_id))
             await self._quotas.spend(call)
-            if not call.caller.scopes.issuperset(scopes):
-                raise Problem(Code.INSUFFICIENT_SCOPE)
             return {"sub": call.caller.subject}
 
         return admit

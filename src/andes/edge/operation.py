@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from andes import strict_json
+from andes.edge.access import Access
 from andes.edge.call import Call
 from andes.edge.parameters import Parameters
 from andes.edge.schemas import Schema, over_limits
@@ -24,6 +25,7 @@ class Operation:
     def __init__(self, operation: Any, definition: Mapping[str, Any]) -> None:
         route = ROUTES[operation.operation_id]
         self._handler = operation.function
+        self._access = Access(definition)
         self._parameters = Parameters(operation.parameters, route.arguments)
         self._body_type = route.body
         if route.body:
@@ -34,6 +36,7 @@ class Operation:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         call: Call = scope["andes.call"]
+        self._access.check(call.caller)
         arguments, problems = self._parameters.read(scope["path_params"], scope["query_string"], call.headers)
         if self._body_type:
             arguments["body"] = call.raw_body = await self._receive_body(call, receive)
