@@ -1,35 +1,54 @@
-"""The installation that docs/deploying.md describes, as real processes, with a sandbox for its outside world."""
+"""`andes serve` and `andes simulate` as real processes, grouped as docs/deploying.md groups them.
 
+    async with Installation(folder, replicas=2) as installation:
+        await installation.start()
+        await installation.simulators.sell(A=10)
+        await installation.of("orders", replica=1).place(("A", 1))
+
+Replica n of a process calls replica n of the others. The layer and the simulated systems each have a PostgreSQL.
+"""
+
+import asyncio
 import json
 import os
 import re
+import shutil
 import subprocess
-from contextlib import suppress
+import tempfile
+from contextlib import AsyncExitStack, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from ipaddress import ip_address
+from pathlib import Path
 
 import httpx
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from andes import wiring
+from andes.production import keys
+from andes.sandbox import configuration, postgres
 from tests.support import ports
 from tests.support.layer import Driver
-from tests.support.process import ANDES, ROOT, run
+from tests.support.process import ANDES, ROOT, Outsider, run
 from tests.support.waiting import eventually
 
 MANUAL = (ROOT / "docs/deploying.md").read_text()
 CONFIGURATION = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 GROUPS = [names.split() for names in re.findall(r"^andes serve ([a-z ]+) --config", MANUAL, re.MULTILINE)]
+# A block of 100 for each pytest worker.
+FIRST_PORT = ports.of("layer") + 500 + 80 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
 
 
-def write_certificate(path):
+def write_certificate(path, *names):
     """Self-signed, for loopback, with its key in the same file."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, path.stem)])
+    hosts = [x509.IPAddress(ip_address("127.0.0.1")), *map(x509.DNSName, names)]
     certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(hours=1), now + timedelta(hours=1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(hours=1), now + timedelta(days=1))
+        .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
@@ -39,61 +58,127 @@ def write_certificate(path):
 
 
 class Served(Driver):
-    def __init__(self, installation, names, number, *options):
-        port = ports.of(f"http {number}")
-        super().__init__(f"http://127.0.0.1:{port}")
-        self.token = installation.outside.token
-        self.output = installation.folder / f"output-{number}.txt"
-        command = [ANDES, "serve", *names, "--config", installation.config, "--port", str(port), *options]
-        with self.output.open("a") as output:
-            self.process = subprocess.Popen(command, stdout=output, stderr=output, env=installation.environment)
+    """One process, which can be killed and started again."""
 
-    async def ready(self):
+    def __init__(self, installation, label, port, arguments, environment):
+        super().__init__(f"http://127.0.0.1:{port}")
+        self.token, self.label, self.environment, self.process = installation.token, label, environment, None
+        self.output = installation.folder / f"{label}.log"
+        self._command = [ANDES, *arguments, "--config", installation.config, "--port", str(port)]
+
+    def launch(self):
+        with self.output.open("a") as output:
+            self.process = subprocess.Popen(self._command, stdout=output, stderr=output, env=self.environment)
+
+    async def start(self):
         async def answers():
             assert self.process.poll() is None, self.output.read_text()
             with suppress(httpx.TransportError):
                 return (await self.http.get("/readyz")).status_code == 200
 
+        self.launch()
         await eventually(answers)
-        return self
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
 
 class Installation:
-    def __init__(self, folder, outside, dsns):
-        self.folder, self.outside, self.started = folder, outside, []
-        self.config = folder / "andes.toml"
-        self.config.write_text(re.sub(r":841(\d)", lambda m: f":{ports.of(f'rpc {m[1]}')}", CONFIGURATION))
-        theirs, certificate = outside.process.settings, write_certificate(folder / "ours.pem")
-        self._secrets = {f"databases__{name}": dsn for name, dsn in dsns.items()} | {
-            "payments__stripe_api_key": theirs.payments.stripe_api_key.get_secret_value(),
-            "payments__stripe_callback_secret": theirs.payments.stripe_callback_secret.get_secret_value(),
-        }
-        self.environment = os.environ | {
-            "ANDES_IDENTITY__ISSUER": theirs.identity.issuer,
-            "ANDES_IDENTITY__JWKS_URL": theirs.identity.jwks_url,
-            "ANDES_PAYMENTS__STRIPE_API_URL": theirs.payments.stripe_api_url,
-            "ANDES_QUOTAS__DEFAULT": "1000000",
-            "ANDES_ADAPTERS": json.dumps(theirs.adapters),
-            "ANDES_ADAPTERS__ERP__SLOT": "installation",
-            **{f"ANDES_RPC__TLS__{key}": certificate for key in ("AUTHORITY", "CERTIFICATE", "KEY")},
-        }
+    """`environment` overrides settings, as ANDES_KAFKA__... does. `groups` says which names share a process."""
 
-    async def make_secrets(self):
-        made = await run(ANDES, "keygen", self.folder / "secrets")
-        assert made.returncode == 0, made.stderr
-        for name, value in self._secrets.items():
-            (self.folder / "secrets" / name).write_text(f"{value}\n")
+    def __init__(self, folder, groups=GROUPS, replicas=1, environment=None, first_port=FIRST_PORT):
+        self.folder, self.config, self.groups = folder, folder / "andes.toml", groups
+        self._replicas, self._overrides, self._first_port = replicas, environment or {}, first_port
+        self._stack, self._tokens = AsyncExitStack(), None
+        self.url_of_simulators = f"http://127.0.0.1:{first_port}"
+
+    async def __aenter__(self):
+        """Makes the databases, the secrets and the configuration. No process of ours runs yet."""
+        async with AsyncExitStack() as stack:
+            self.postgres, self.systems = [await self._postgres(stack, name) for name in ("layer", "systems")]
+            names = [name for group in self.groups for name in group]
+            await self.postgres.create_databases(["events", *names])
+            keys.write_new(self.folder / "secrets")
+            self.config.write_text('secrets_dir = "secrets"\n')
+            self.environment = os.environ | self._settings(names) | self.addresses(0) | self._overrides
+            self.served = [
+                Served(
+                    self,
+                    f"{group[0]}-{replica}",
+                    self.port(group[0], replica),
+                    ["serve", *group],
+                    self.environment | self.addresses(replica),
+                )
+                for replica in range(self._replicas)
+                for group in self.groups
+            ]
+            callbacks = f"{self.of('payments').url}/v1/payments/callbacks"
+            simulate = ["simulate", "--issuer", "--data", self.folder / "simulators", "--callback-url", callbacks]
+            self.simulators = Served(self, "simulators", self._first_port, simulate, self.environment)
+            for served in (self.simulators, *self.served):
+                stack.push_async_callback(served.http.aclose)
+                stack.callback(served.kill)
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_):
+        await self._stack.aclose()
+
+    async def start(self):
+        migrated, _ = await asyncio.gather(self.command("migrate"), self.simulators.start())
+        assert migrated.returncode == 0, migrated.stderr
+        # The first replica takes the ERP's capture, and is the one that the controls ask to catch up.
+        await asyncio.gather(*(served.start() for served in self.served[: len(self.groups)]))
+        await asyncio.gather(*(served.start() for served in self.served[len(self.groups) :]))
+
+    def of(self, name, replica=0):
+        return self.served[self._number(name, replica)]
+
+    def port(self, name, replica=0):
+        """Of HTTP. gRPC has the next."""
+        return self._first_port + 2 + 2 * self._number(name, replica)
+
+    def addresses(self, replica):
+        ports = {name: self.port(name, replica) + 1 for group in self.groups for name in group}
+        return {f"ANDES_RPC__ADDRESSES__{name.upper()}": f"127.0.0.1:{port}" for name, port in ports.items()}
+
+    async def token(self, client):
+        if not self._tokens:
+            self._tokens = await self._stack.enter_async_context(Outsider(self.folder / "simulators"))
+        return await self._tokens.token(client)
 
     async def command(self, *arguments, **environment):
         return await run(ANDES, *arguments, "--config", self.config, env=self.environment | environment)
 
-    def serve(self, names, number, *options):
-        self.started.append(Served(self, names, number, *options))
-        return self.started[-1]
+    def _number(self, name, replica):
+        return replica * len(self.groups) + next(n for n, group in enumerate(self.groups) if name in group)
 
-    async def close(self):
-        for served in self.started:
-            served.process.kill()
-            served.process.wait()
-            await served.http.aclose()
-            print(served.output.read_text())
+    async def _postgres(self, stack, name):
+        sockets = Path(tempfile.mkdtemp(prefix="andes-", dir="/tmp"))
+        stack.callback(partial(shutil.rmtree, sockets))
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return await stack.enter_async_context(
+            postgres.running(self.folder / name, sockets, self.folder / f"{name}.log")
+        )
+
+    def _settings(self, names):
+        url, adapter_keys = self.url_of_simulators, {"oms": "oms key", "crm": "crm key"}
+        adapters = configuration.simulated_adapters(url, self.systems, adapter_keys)
+        sections = {
+            "databases": {name: self.postgres.dsn(name) for name in ("events", *names)}
+            | {"simulators": self.systems.dsn("postgres", postgres.ADMIN)},
+            "identity": {"issuer": "urn:andes:simulators", "jwks_url": f"{url}{configuration.ISSUER_PATH}/jwks"},
+            "quotas": {"default": 100_000_000},
+            "payments": {
+                "stripe_api_key": "sk_test_simulated",
+                "stripe_callback_secret": "whsec_simulated",
+                "stripe_api_url": f"{url}{configuration.GATEWAY_PATH}",
+                "return_url": url,
+            },
+            "webhooks": {"allowed_networks": ["127.0.0.0/8"], "allow_http": True},
+            "adapters": {name: adapters[name] for name in wiring.ADAPTERS},
+            "longest_retry_seconds": 4,
+        }
+        return {f"ANDES_{name.upper()}": json.dumps(section) for name, section in sections.items()}

@@ -12,6 +12,7 @@ from andes.cli.terminal import out
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Services and adapters; all if none.")]
 Config = Annotated[Path, typer.Option(metavar="FILE", help="The installation's TOML file.")]
+Host = Annotated[str, typer.Option(help="Where it answers HTTP.")]
 
 
 def keygen(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The configuration's secrets_dir.")]) -> None:
@@ -27,7 +28,7 @@ def migrate(config: Config, names: Names = None) -> None:
 def serve(
     config: Config,
     names: Names = None,
-    host: Annotated[str, typer.Option(help="Where it answers HTTP.")] = "127.0.0.1",
+    host: Host = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8400,
     rpc_listen: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Where it answers gRPC, if not at its rpc.addresses.")

@@ -1,6 +1,6 @@
 """The user's databases: each is one service's alone, and is served only at this version's schema."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import asyncpg
@@ -17,20 +17,26 @@ _MARKED_TABLE = migrating.version_table("andes.storage")
 async def migrate(settings: Settings, names: Iterable[str]) -> dict[str, bool]:
     """For each database, whether it changed."""
     databases = _databases_of(settings, names)
-    pending = {name: await _behind(settings, name, packages) for name, packages in databases.items()}
+    changed = {}
+    # All are looked at before any is changed.
+    for name in databases:
+        await _require_own(settings, name)
     for name, packages in databases.items():
-        await _behind(settings, name, packages)
-        with _naming(name):
-            await migrating.migrate(settings.dsn(name), packages)
+        # Two DSNs that differ can lead to one database, which shows only once the first has marked it.
+        await _require_own(settings, name)
+        with naming(name):
+            changed[name] = bool(await migrating.migrate(settings.dsn(name), packages))
             if name != "events":
                 await _ask(settings, name, f"COMMENT ON TABLE {_MARKED_TABLE} IS '{name}'")
-    return {name: bool(packages) for name, packages in pending.items()}
+    return changed
 
 
 async def require_current(settings: Settings, names: Iterable[str]) -> None:
     for name, packages in _databases_of(settings, names).items():
-        if await _behind(settings, name, packages):
-            raise Mistake(f"databases.{name} is not up to date. Run `andes migrate` first.")
+        await _require_own(settings, name)
+        with naming(name):
+            if await migrating.behind(settings.dsn(name), packages):
+                raise Mistake(f"databases.{name} is not up to date. Run `andes migrate` first.")
 
 
 def _databases_of(settings: Settings, names: Iterable[str]) -> dict[str, tuple[str, ...]]:
@@ -43,12 +49,11 @@ def _databases_of(settings: Settings, names: Iterable[str]) -> dict[str, tuple[s
     return databases
 
 
-async def _behind(settings: Settings, name: str, packages: Sequence[str]) -> list[str]:
-    with _naming(name):
+async def _require_own(settings: Settings, name: str) -> None:
+    with naming(name):
         owner = await _ask(settings, name, f"SELECT obj_description(to_regclass('{_MARKED_TABLE}'), 'pg_class')")
-        if owner not in (None, name):
-            raise _shared(name, owner)
-        return await migrating.behind(settings.dsn(name), packages)
+    if owner not in (None, name):
+        raise _shared(name, owner)
 
 
 def _shared(name: str, owner: object) -> Mistake:
@@ -64,7 +69,7 @@ async def _ask(settings: Settings, name: str, sql: str) -> object:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def naming(name: str) -> Iterator[None]:
     from sqlalchemy.exc import DBAPIError
 
     try:

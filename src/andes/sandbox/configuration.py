@@ -35,15 +35,22 @@ def has_own_catalogue(folder: Folder) -> bool:
     return bool({"erp", "wms"} & set(_users_settings(folder).get("adapters", {})))
 
 
-def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
-    payments_key, databases, users = folder.secret("payments key"), databases_for(folder), _users_settings(folder)
-    adapters = {
+def system_keys(folder: Folder) -> dict[str, str]:
+    return {system: folder.password(system) for system in ("oms", "crm")}
+
+
+def simulated_adapters(url: str, server: Postgres, keys: dict[str, str]) -> dict[str, dict[str, Any]]:
+    return {
         "erp": {"dsn": server.dsn(erp.DATABASE, erp.READER), "limits": _LIMITS, **erp.MAPPING},
         "wms": {"dsn": server.dsn(wms.DATABASE, wms.READER), "limits": _LIMITS, **wms.MAPPING, "poll_seconds": 5},
-        "oms": {"url": f"{url}{OMS_PATH}", "api_key": folder.password("oms"), "limits": _LIMITS, "poll_seconds": 9},
-        "crm": {"url": f"{url}{CRM_PATH}", "api_key": folder.password("crm"), "limits": _LIMITS, "poll_seconds": 9},
+        "oms": {"url": f"{url}{OMS_PATH}", "api_key": keys["oms"], "limits": _LIMITS, "poll_seconds": 9},
+        "crm": {"url": f"{url}{CRM_PATH}", "api_key": keys["crm"], "limits": _LIMITS, "poll_seconds": 9},
         "files": {},
     }
+
+
+def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
+    payments_key, databases, users = folder.secret("payments key"), databases_for(folder), _users_settings(folder)
     settings = {
         "databases": {name: server.dsn(name) for name in databases},
         "identity": {"issuer": "urn:andes:sandbox", "jwks_url": f"{url}{ISSUER_PATH}/jwks"},
@@ -73,7 +80,7 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
             "allowed_networks": ["127.0.0.0/8", "::1/128"],
             "allow_http": True,
         },
-        "adapters": adapters | users.get("adapters", {}),
+        "adapters": simulated_adapters(url, server, system_keys(folder)) | users.get("adapters", {}),
     }
     return validated(Settings, settings)
 

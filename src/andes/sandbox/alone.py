@@ -1,0 +1,80 @@
+"""The simulators with no layer in their process. They play the systems that an installation's configuration names."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from socket import socket
+from urllib.parse import unquote, urlsplit
+
+import asyncpg
+from pydantic import SecretStr
+
+from andes import wiring
+from andes.edge.health import HealthApi
+from andes.edge.server import serving
+from andes.operations.inspector import inspector_over
+from andes.runtime.clock import Clock
+from andes.sandbox import configuration, readers
+from andes.sandbox.arrivals import OverRpc
+from andes.sandbox.flags import Flags
+from andes.sandbox.folder import Folder
+from andes.sandbox.simulators import Simulators
+from andes.settings import Settings, required
+from andes.storage.migrating import migrate
+
+SERVER = "simulators"
+
+
+async def prepare_databases(settings: Settings) -> None:
+    """Each reader gets the password that its adapter will give."""
+    dsn_of = partial(_dsn_of, settings)
+    admin = await asyncpg.connect(settings.dsn(SERVER), timeout=10)
+    try:
+        for name, packages in configuration.SIMULATORS.items():
+            if not await admin.fetchval("SELECT true FROM pg_database WHERE datname = $1", name):
+                await admin.execute(f"CREATE DATABASE {name}")
+            await migrate(dsn_of(name), packages)
+        # A process stands on a log, though the simulators publish nothing.
+        await migrate(dsn_of("sandbox"), ["andes.messaging.log"])
+        await readers.prepare(dsn_of)
+        for name, system in readers.SYSTEMS.items():
+            password = unquote(urlsplit(_of_adapter(settings, name, "dsn")).password or "")
+            statement = "SELECT format('ALTER ROLE %I PASSWORD %L', $1::text, nullif($2, ''))"
+            await admin.execute(await admin.fetchval(statement, system.READER, password))
+    finally:
+        await admin.close()
+
+
+@asynccontextmanager
+async def simulating(
+    theirs: Settings, folder: Folder, listener: socket, callback_url: str, *, with_issuer: bool
+) -> AsyncIterator[None]:
+    own_database = SecretStr(_dsn_of(theirs, "sandbox"))
+    settings = Settings(
+        databases={"events": own_database, "sandbox": own_database},
+        identity=theirs.identity,
+        rpc=theirs.rpc,
+        payments=theirs.payments,
+        longest_retry_seconds=4,
+    )
+    keys = {name: _of_adapter(theirs, name, "api_key") for name in ("oms", "crm")}
+    async with folder.claimed(), wiring.open_process(settings, Clock(), []) as process:
+        database = (await process.add_host("sandbox")).database
+        simulators = Simulators(process, folder, await Flags.load(database))
+        layer = OverRpc(inspector_over(settings.rpc.addresses, partial(process.channel_at, "operations")))
+        await simulators.mount_systems(theirs.dsn(SERVER), partial(_dsn_of, theirs), layer, keys, callback_url)
+        if with_issuer:
+            _, credentials = simulators.mount_issuer("http://{}:{}".format(*listener.getsockname()))
+            folder.publish(credentials, [])
+        health = HealthApi([database])
+        async with wiring.loops_of(process), serving(simulators.beside(wiring.edge_of(process, health)), listener):
+            health.ready = True
+            yield
+
+
+def _dsn_of(settings: Settings, database: str) -> str:
+    return urlsplit(settings.dsn(SERVER))._replace(path=f"/{database}").geturl()
+
+
+def _of_adapter(settings: Settings, name: str, key: str) -> str:
+    return str(required(settings.adapters.get(name, {}).get(key), f"adapters.{name}.{key}"))

@@ -1,0 +1,85 @@
+"""Puts the simulated systems, their controls and the token issuer together in a process."""
+
+import logging
+from base64 import b64decode
+from collections.abc import Callable
+from typing import Any
+
+from starlette.responses import Response
+from starlette.routing import Mount, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from andes import wiring
+from andes.runtime.faults import Unavailable
+from andes.sandbox import cast, configuration, readers
+from andes.sandbox.api import SandboxApi
+from andes.sandbox.arrivals import Arrivals
+from andes.sandbox.back_office import BackOffice
+from andes.sandbox.crm import Crm
+from andes.sandbox.flags import Flags
+from andes.sandbox.folder import Folder
+from andes.sandbox.gateway.bank import Bank
+from andes.sandbox.gateway.http import GatewayHttp, prune_keys
+from andes.sandbox.issuer import Issuer
+from andes.sandbox.oms import Oms
+from andes.sandbox.wms.system import Wms
+from andes.storage.database import open_database
+from andes.storage.encryption import Keyring
+from andes_contracts.routes import bind_sandbox
+
+# The gateway simulator cuts replies short on purpose.
+logging.getLogger("uvicorn.error").addFilter(lambda record: "without completing" not in record.getMessage())
+
+
+class Simulators:
+    def __init__(self, process: wiring.Process, folder: Folder, flags: Flags) -> None:
+        self._process = process
+        self._folder = folder
+        self._flags = flags
+        self._mounts: list[Mount] = []
+
+    async def mount_systems(
+        self, admin_dsn: str, dsn_of: Callable[[str], str], arrivals: Arrivals, keys: dict[str, str], callback_url: str
+    ) -> BackOffice:
+        """`keys` are those that the OMS and the CRM take."""
+        process, flags = self._process, self._flags
+        host, account = process.hosts["sandbox"], wiring.stripe_account(process.settings)
+        await readers.admit(admin_dsn, {name: not flags.is_down(name) for name in readers.SYSTEMS})
+        erp_system, wms_system = [
+            await process.resources.enter_async_context(open_database(system.DATABASE, dsn_of(system.DATABASE)))
+            for system in readers.SYSTEMS.values()
+        ]
+        wms = Wms(wms_system, process.clock)
+        oms = Oms(host.database, flags, keys["oms"], Keyring({"first": b64decode(self._folder.secret("oms key"))}), wms)
+        crm = Crm(host.database, flags, keys["crm"])
+        bank = Bank(host, flags, process.http, account.api_url, callback_url, account.callback_secret)
+        back_office = BackOffice(host, arrivals, flags, admin_dsn, erp_system, wms, oms, crm)
+        host.prune("gateway keys", prune_keys)
+        host.answer(bind_sandbox(SandboxApi(back_office, bank)))
+        self._mounts += [
+            Mount(configuration.GATEWAY_PATH, routes=GatewayHttp(bank, flags, account.api_key).routes),
+            Mount(configuration.OMS_PATH, routes=oms.routes),
+            Mount(configuration.CRM_PATH, routes=crm.routes),
+        ]
+        return back_office
+
+    def mount_issuer(self, url: str) -> tuple[Issuer, dict[str, Any]]:
+        """Returns it with the content of sandbox.json."""
+        folder, process = self._folder, self._process
+        secrets = {client: folder.password(f"client {client}") for client in cast.CLIENTS}
+        issuer = Issuer(process.settings.identity, b64decode(folder.secret("issuer key")), secrets, process.clock)
+        self._mounts.append(Mount(configuration.ISSUER_PATH, routes=issuer.routes))
+        clients = {client: {"clientId": client, "clientSecret": secret} for client, secret in secrets.items()}
+        return issuer, {"baseUrl": url, "tokenUrl": f"{url}{configuration.ISSUER_PATH}/token", "clients": clients}
+
+    def beside(self, edge: ASGIApp) -> ASGIApp:
+        """They share the edge's port, so that a sandbox needs only one."""
+        outside, prefixes = Router(self._mounts), tuple(f"{mount.path}/" for mount in self._mounts)
+
+        async def site(scope: Scope, receive: Receive, send: Send) -> None:
+            try:
+                await (outside if scope["path"].startswith(prefixes) else edge)(scope, receive, send)
+            except Unavailable:
+                await Response(status_code=503)(scope, receive, send)
+
+        return site
