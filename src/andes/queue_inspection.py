@@ -29,6 +29,10 @@ class QueueInspection(v1.QueueInspectionServiceBase):
         host = self._hosts.get(message.service)
         if host is None:
             raise GRPCError(Status.NOT_FOUND)
+        if message.queue == "source":
+            for poller in host.pollers:
+                await poller.catch_up()
+            return
         async for lag in host.draining(message.queue):
             yield v1.Backlog(host.name, message.queue, lag.waiting, host.clock.now() - lag.oldest)
 

@@ -1,6 +1,18 @@
 import typer
 
-from andes.cli import adapter, check, dead_letters, importing, order, partner, production, reconcile, replay, up
+from andes.cli import (
+    adapter,
+    check,
+    dead_letters,
+    importing,
+    order,
+    partner,
+    production,
+    reconcile,
+    replay,
+    simulate,
+    up,
+)
 
 app = typer.Typer(
     help="A contract-first integration layer for retailers.",
@@ -17,6 +29,7 @@ app.command()(reconcile.reconcile)
 app.command()(production.keygen)
 app.command()(production.migrate)
 app.command()(production.serve)
+app.command()(simulate.simulate)
 app.add_typer(importing.app, name="import")
 app.add_typer(adapter.app, name="adapter")
 app.add_typer(order.app, name="order")

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from andes.hosting import Host
 from andes.problems import Problem
 from andes.runtime.faults import Unavailable
 from andes.sandbox import readers
+from andes.sandbox.arrivals import Arrivals
 from andes.sandbox.crm import Crm
 from andes.sandbox.erp import system as erp
 from andes.sandbox.flags import Flags
@@ -27,7 +28,8 @@ _REGISTRATION_PATIENCE_SECONDS = 1
 class BackOffice:
     def __init__(
         self,
-        hosts: Mapping[str, Host],
+        host: Host,
+        arrivals: Arrivals,
         flags: Flags,
         admin_dsn: str,
         erp_system: Database,
@@ -35,8 +37,8 @@ class BackOffice:
         oms: Oms,
         crm: Crm,
     ) -> None:
-        self._hosts = hosts
-        self._host = hosts["sandbox"]
+        self._host = host
+        self._arrivals = arrivals
         self._flags = flags
         self._admin_dsn = admin_dsn
         self._erp = erp_system
@@ -54,20 +56,20 @@ class BackOffice:
         await self._read("erp")
         await erp.set_prices(self._erp, items)
         await self._read("erp")
-        await self._applied("erp", topics.PRICES.address)
+        await self._arrivals.applied("erp", topics.PRICES.address)
 
     async def set_stock(self, items: Sequence[models.StockSetting]) -> None:
         self._flags.require_up("wms")
         async with self.oms.floor:
             await self._wms.set_stock(items)
         await self._read("wms")
-        await self._applied("wms", topics.STOCK_LEVELS.address)
+        await self._arrivals.applied("wms", topics.STOCK_LEVELS.address)
 
     async def set_segments(self, items: Sequence[models.SegmentSetting]) -> None:
         self._flags.require_up("crm")
         await self.crm.set_segments(items)
         await self._read("crm")
-        await self._applied("crm", topics.SEGMENTS.address)
+        await self._arrivals.applied("crm", topics.SEGMENTS.address)
 
     async def dispatch(self, request: models.DispatchRequest) -> list[int]:
         self._flags.require_up("wms")
@@ -81,7 +83,7 @@ class BackOffice:
             number = await self._wms.dispatch(order.number, order.document["whse"], units, lag)
             # While no other transaction is open, so that none holds the adapter's horizon back.
             await self._read("wms")
-        await self._applied("wms", topics.FULFILLMENT.address, topics.STOCK_LEVELS.address)
+        await self._arrivals.applied("wms", topics.FULFILLMENT.address, topics.STOCK_LEVELS.address)
         return [number]
 
     async def deliver(self, order_id: str) -> list[int]:
@@ -91,7 +93,7 @@ class BackOffice:
             if not (parcels := await self._wms.deliver(order.number)):
                 raise Problem(Code.INVALID_STATE)
             await self._read("wms")
-        await self._applied("wms", topics.FULFILLMENT.address)
+        await self._arrivals.applied("wms", topics.FULFILLMENT.address)
         return parcels
 
     async def short_pick(self, request: models.ShortPick) -> None:
@@ -100,7 +102,7 @@ class BackOffice:
         async with self.oms.floor:
             await self.oms.cancel_units(*await self._still_to_ship(request.order_id, request.lines))
         await self._read("oms")
-        await self._applied("oms", topics.OMS_EVENTS.address)
+        await self._arrivals.applied("oms", topics.OMS_EVENTS.address)
 
     async def _registered(self, order_id: str) -> SalesOrder:
         """An order that was confirmed a moment ago is waited for."""
@@ -135,15 +137,6 @@ class BackOffice:
         self._flags.require_up(adapter)
         try:
             async with asyncio.timeout(_ADAPTER_PATIENCE_SECONDS):
-                for poller in self._hosts[adapter].pollers:
-                    await poller.catch_up()
+                await self._arrivals.read(adapter)
         except TimeoutError:
             raise Unavailable(f"the {adapter} adapter") from None
-
-    async def _applied(self, adapter: str, *canonical: str) -> None:
-        source = self._hosts[adapter]
-        way = [(source, queue) for queue in ("outbox", *source.consumers, "outbox")]
-        way += [(host, topic) for topic in canonical for host in self._hosts.values() if topic in host.consumers]
-        for host, queue in way:
-            async for _ in host.draining(queue):
-                pass

@@ -1,19 +1,18 @@
 """The roles with which the adapters read the simulated ERP and WMS. An outage shuts one out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import asyncpg
 
 from andes.sandbox.erp import system as erp
-from andes.sandbox.postgres import ADMIN, Postgres
 from andes.sandbox.wms import system as wms
 
 SYSTEMS = {"erp": erp, "wms": wms}
 
 
-async def prepare(server: Postgres) -> None:
+async def prepare(admin_dsn_of: Callable[[str], str]) -> None:
     for system in SYSTEMS.values():
-        admin = await asyncpg.connect(server.dsn(system.DATABASE, ADMIN))
+        admin = await asyncpg.connect(admin_dsn_of(system.DATABASE))
         try:
             if not await admin.fetchval("SELECT to_regrole($1) IS NOT NULL", system.READER):
                 await admin.execute(f"CREATE ROLE {system.READER}")

@@ -40,8 +40,10 @@ async def _is_behind(connection: "asyncpg.Connection[asyncpg.Record]", package: 
     return bool(current != known[-1])
 
 
-async def migrate(dsn: str, packages: Sequence[str]) -> None:
+async def migrate(dsn: str, packages: Sequence[str]) -> list[str]:
+    """Returns the packages that were behind."""
     if pending := await behind(dsn, packages):
         from andes.storage.alembic_runner import upgrade
 
         await upgrade(dsn, pending)
+    return pending

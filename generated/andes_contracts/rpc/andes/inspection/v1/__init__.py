@@ -337,7 +337,7 @@ class WaitForQueueRequest(betterproto2.Message):
 
     queue: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
     """
-    "outbox" or a topic.
+    "outbox", a topic, or "source" for all that an adapter's own system holds.
     """
 
 
