@@ -77,12 +77,20 @@ class InvalidStateError(ApiError):
     """409 INVALID_STATE: The state of this resource does not allow it."""
 
 
+class NoActiveFlowError(ApiError):
+    """409 NO_ACTIVE_FLOW: The request type is disabled, or has no active flow."""
+
+
 class TooManySubscriptionsError(ApiError):
     """409 TOO_MANY_SUBSCRIPTIONS: A partner may have 20. Delete one first."""
 
 
 class SubscriptionDisabledError(ApiError):
     """409 SUBSCRIPTION_DISABLED: Its endpoint answered 410. Recover it to enable it again."""
+
+
+class RevisionMismatchError(ApiError):
+    """412 REVISION_MISMATCH: If-Match does not hold the current ETag. Nothing was changed."""
 
 
 class PayloadTooLargeError(ApiError):
@@ -103,6 +111,18 @@ class PriceMismatchError(ApiError):
 
 class IdempotencyKeyReusedError(ApiError):
     """422 IDEMPOTENCY_KEY_REUSED: This Idempotency-Key came with another body. Use a new key for a new request."""
+
+
+class InvalidFlowError(ApiError):
+    """422 INVALID_FLOW: It was not published. `errors` is the validator's report."""
+
+
+class DocumentNotAcceptedError(ApiError):
+    """422 DOCUMENT_NOT_ACCEPTED: It is not a kind of file that the task takes, or the request has too many."""
+
+
+class PreconditionRequiredError(ApiError):
+    """428 PRECONDITION_REQUIRED: Send the ETag that you last read as If-Match."""
 
 
 class RateLimitedError(ApiError):
@@ -135,13 +155,18 @@ ERRORS: dict[str, type[ApiError]] = {
     "EXTERNAL_ORDER_CONFLICT": ExternalOrderConflictError,
     "REQUEST_IN_PROGRESS": RequestInProgressError,
     "INVALID_STATE": InvalidStateError,
+    "NO_ACTIVE_FLOW": NoActiveFlowError,
     "TOO_MANY_SUBSCRIPTIONS": TooManySubscriptionsError,
     "SUBSCRIPTION_DISABLED": SubscriptionDisabledError,
+    "REVISION_MISMATCH": RevisionMismatchError,
     "PAYLOAD_TOO_LARGE": PayloadTooLargeError,
     "UNSUPPORTED_MEDIA_TYPE": UnsupportedMediaTypeError,
     "UNKNOWN_SKU": UnknownSkuError,
     "PRICE_MISMATCH": PriceMismatchError,
     "IDEMPOTENCY_KEY_REUSED": IdempotencyKeyReusedError,
+    "INVALID_FLOW": InvalidFlowError,
+    "DOCUMENT_NOT_ACCEPTED": DocumentNotAcceptedError,
+    "PRECONDITION_REQUIRED": PreconditionRequiredError,
     "RATE_LIMITED": RateLimitedError,
     "INTERNAL_ERROR": InternalError,
     "DEPENDENCY_UNAVAILABLE": DependencyUnavailableError,
@@ -161,13 +186,18 @@ __all__ = [
     "ExternalOrderConflictError",
     "RequestInProgressError",
     "InvalidStateError",
+    "NoActiveFlowError",
     "TooManySubscriptionsError",
     "SubscriptionDisabledError",
+    "RevisionMismatchError",
     "PayloadTooLargeError",
     "UnsupportedMediaTypeError",
     "UnknownSkuError",
     "PriceMismatchError",
     "IdempotencyKeyReusedError",
+    "InvalidFlowError",
+    "DocumentNotAcceptedError",
+    "PreconditionRequiredError",
     "RateLimitedError",
     "InternalError",
     "DependencyUnavailableError",

@@ -18,11 +18,40 @@ class CancellationReason(StrEnum):
     PAYMENT_UNKNOWN = "PAYMENT_UNKNOWN"
     OUT_OF_STOCK = "OUT_OF_STOCK"
     CANCELLED_BY_RETAILER = "CANCELLED_BY_RETAILER"
+    CANCELLED_BY_PARTNER = "CANCELLED_BY_PARTNER"
+
+
+class RequestStatus(StrEnum):
+    RUNNING = "RUNNING"
+    WAITING = "WAITING"
+    STUCK = "STUCK"
+    COMPLETED = "COMPLETED"
+    ABANDONED = "ABANDONED"
 
 
 class PaymentMode(StrEnum):
     CAPTURE = "CAPTURE"
     EXTERNAL = "EXTERNAL"
+
+
+class FlowStatus(StrEnum):
+    DRAFT = "DRAFT"
+    PUBLISHED = "PUBLISHED"
+    RETIRED = "RETIRED"
+
+
+class FlowOperation(StrEnum):
+    CREATE = "CREATE"
+    EDIT = "EDIT"
+    PUBLISH = "PUBLISH"
+    ACTIVATE = "ACTIVATE"
+    RETIRE = "RETIRE"
+    CONFIGURE_TYPE = "CONFIGURE_TYPE"
+    START_REQUEST = "START_REQUEST"
+    RETRY_REQUEST = "RETRY_REQUEST"
+    ABANDON_REQUEST = "ABANDON_REQUEST"
+    ERASE_REQUEST = "ERASE_REQUEST"
+    REVEAL_REQUEST = "REVEAL_REQUEST"
 
 
 class StockStatus(StrEnum):
@@ -51,6 +80,14 @@ class RefundStatus(StrEnum):
     DUE = "DUE"
 
 
+class RequestHistoryKind(StrEnum):
+    STARTED = "STARTED"
+    MOVED = "MOVED"
+    STUCK = "STUCK"
+    RESUMED = "RESUMED"
+    ABANDONED = "ABANDONED"
+
+
 class DeliveryStatus(StrEnum):
     PENDING = "PENDING"
     SUCCEEDED = "SUCCEEDED"
@@ -64,3 +101,10 @@ class AttemptOutcome(StrEnum):
     CONNECTION_FAILED = "CONNECTION_FAILED"
     TLS_FAILED = "TLS_FAILED"
     ADDRESS_NOT_ALLOWED = "ADDRESS_NOT_ALLOWED"
+
+
+class CommandOutcome(StrEnum):
+    PENDING = "PENDING"
+    DONE = "DONE"
+    REFUSED = "REFUSED"
+    FAILED = "FAILED"

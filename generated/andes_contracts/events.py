@@ -32,6 +32,17 @@ class StockFeedProgressed(Model):
     ] = None
 
 
+CommandOutcome = TypeAliasType(
+    "CommandOutcome",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`REFUSED`: the order does not allow it. `FAILED`: the gateway would not refund."
+        ),
+    ],
+)
+
+
 class RawRecord(Model):
     system: Annotated[StrictStr, Field(description="The adapter's name.")]
     entity: StrictStr
@@ -129,7 +140,18 @@ CancellationReason = TypeAliasType(
     Annotated[
         StrictStr,
         Field(
-            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. New values may appear."
+            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. `CANCELLED_BY_PARTNER`: a request of yours stopped it; it is refunded. New values may appear."
+        ),
+    ],
+)
+
+
+RequestStatus = TypeAliasType(
+    "RequestStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`RUNNING`: the layer is at work on it. `WAITING`: it needs an event, from you or from staff. `STUCK`: it waits for an operator. `COMPLETED`: its `state` is the outcome. `ABANDONED`: an operator ended it. New values may appear."
         ),
     ],
 )
@@ -545,3 +567,104 @@ class OmsLinesCancelled(Model):
     order_id: Annotated[OrderId, Field(alias="orderId")]
     cancellation_id: Annotated[Identifier, Field(alias="cancellationId")]
     lines: Annotated[list[LineQuantity], Field(min_length=1)]
+
+
+class CancelOrder(Model):
+    command_id: Annotated[Identifier, Field(alias="commandId")]
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    partner_id: Annotated[
+        StrictStr,
+        Field(alias="partnerId", description="Another partner's order is not found."),
+    ]
+
+
+class LookUpOrder(Model):
+    command_id: Annotated[Identifier, Field(alias="commandId")]
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    partner_id: Annotated[
+        StrictStr,
+        Field(alias="partnerId", description="Another partner's order is not found."),
+    ]
+    lines: list[LineQuantity] | None = None
+
+
+class RefundOrder(Model):
+    command_id: Annotated[Identifier, Field(alias="commandId")]
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    partner_id: Annotated[
+        StrictStr,
+        Field(alias="partnerId", description="Another partner's order is not found."),
+    ]
+    amount: Amount
+    lines: list[LineQuantity] | None = None
+    if_refund_count: Annotated[
+        StrictInt | None,
+        Field(
+            alias="ifRefundCount",
+            description="Refuse with `ORDER_CHANGED` unless this is still its `refundCount`.",
+        ),
+    ] = None
+
+
+class LookedUpLine(Model):
+    line_id: Annotated[StrictStr, Field(alias="lineId")]
+    sku: StrictStr
+    quantity: StrictInt
+    unit_price: Annotated[Amount, Field(alias="unitPrice")]
+    total: Amount
+    delivered: StrictInt
+    refunded: StrictInt
+    returnable: Annotated[
+        StrictInt, Field(description="Delivered, and not yet returned.")
+    ]
+
+
+class ReturnQuote(Model):
+    returnable: StrictBool
+    refusal: Annotated[StrictStr, Field(description="Why not, or empty.")]
+    amount: Amount
+    refunded_after: Annotated[Amount, Field(alias="refundedAfter")]
+
+
+class OrderCommandAnswered(Model):
+    command_id: Annotated[Identifier, Field(alias="commandId")]
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    outcome: CommandOutcome
+    refusal: Annotated[StrictStr | None, Field(description="A stable code.")] = None
+    refund_id: Annotated[Identifier | None, Field(alias="refundId")] = None
+    refund_status: Annotated[
+        StrictStr | None,
+        Field(alias="refundStatus", description="As the order shows it."),
+    ] = None
+    status: OrderStatus | None = None
+    refunded: Amount | None = None
+
+
+class RequestUpdated(Model):
+    request_id: Annotated[Identifier, Field(alias="requestId")]
+    type: StrictStr
+    order_id: Annotated[OrderId | None, Field(alias="orderId")] = None
+    state: StrictStr
+    status: RequestStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the request.", ge=1)
+    ]
+
+
+class OrderLookedUp(Model):
+    command_id: Annotated[Identifier, Field(alias="commandId")]
+    order_id: Annotated[OrderId, Field(alias="orderId")]
+    status: OrderStatus
+    currency: Currency
+    total: Amount
+    refunded: Amount
+    refundable: Amount
+    refund_count: Annotated[
+        StrictInt,
+        Field(
+            alias="refundCount",
+            description="How many refunds it has had, failed ones included.",
+        ),
+    ]
+    lines: list[LookedUpLine]
+    quote: ReturnQuote

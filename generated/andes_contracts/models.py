@@ -87,7 +87,18 @@ CancellationReason = TypeAliasType(
     Annotated[
         StrictStr,
         Field(
-            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. New values may appear."
+            description="`PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. `CANCELLED_BY_PARTNER`: a request of yours stopped it; it is refunded. New values may appear."
+        ),
+    ],
+)
+
+
+RequestStatus = TypeAliasType(
+    "RequestStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="`RUNNING`: the layer is at work on it. `WAITING`: it needs an event, from you or from staff. `STUCK`: it waits for an operator. `COMPLETED`: its `state` is the outcome. `ABANDONED`: an operator ended it. New values may appear."
         ),
     ],
 )
@@ -150,6 +161,152 @@ class Shipment(Model):
     tracking_number: Annotated[StrictStr | None, Field(alias="trackingNumber")] = None
     dispatched_at: Annotated[AwareDatetime, Field(alias="dispatchedAt")]
     delivered_at: Annotated[AwareDatetime | None, Field(alias="deliveredAt")] = None
+
+
+class FlowDefinition(Model):
+    """
+    A definition in the flow language. All but its `key` is checked by validating it.
+    """
+
+    model_config = ConfigDict(
+        extra="allow",
+    )
+    key: Identifier
+
+
+FlowStatus = TypeAliasType(
+    "FlowStatus",
+    Annotated[
+        StrictStr,
+        Field(
+            description="Only a `DRAFT` can be edited, and only a `PUBLISHED` flow activated. New values may appear."
+        ),
+    ],
+)
+
+
+class FlowSummary(Model):
+    """
+    One version of a flow, without its definition.
+    """
+
+    flow_id: Annotated[StrictStr, Field(alias="flowId")]
+    key: StrictStr
+    version: StrictInt
+    status: FlowStatus
+    revision: Annotated[StrictInt, Field(description="Grows by 1 with each change.")]
+    checksum: Annotated[
+        StrictStr | None,
+        Field(description="The SHA-256 of the canonical form. A draft has none."),
+    ] = None
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+    updated_at: Annotated[AwareDatetime, Field(alias="updatedAt")]
+
+
+class FlowPage(Model):
+    """
+    A page of flows.
+    """
+
+    items: list[FlowSummary]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class FlowError(Model):
+    """
+    One error in a definition.
+    """
+
+    pointer: Annotated[
+        StrictStr, Field(description="A JSON Pointer into the definition.")
+    ]
+    code: StrictStr
+    message: StrictStr
+
+
+class RequestType(Model):
+    """
+    A kind of request. Without an active flow, none can start.
+    """
+
+    key: StrictStr
+    enabled: StrictBool
+    revision: Annotated[StrictInt, Field(description="Grows by 1 with each change.")]
+    active_flow_id: Annotated[StrictStr | None, Field(alias="activeFlowId")] = None
+
+
+class RequestTypeList(Model):
+    """
+    The request types.
+    """
+
+    items: list[RequestType]
+
+
+class Activation(Model):
+    """
+    The flow for new requests.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    flow_id: Annotated[Identifier, Field(alias="flowId")]
+
+
+FlowOperation = TypeAliasType(
+    "FlowOperation",
+    Annotated[
+        StrictStr,
+        Field(description="What an audit entry records. New values may appear."),
+    ],
+)
+
+
+class FlowAuditEntry(Model):
+    """
+    One change, with who made it as their token said.
+    """
+
+    audit_id: Annotated[StrictStr, Field(alias="auditId")]
+    at: AwareDatetime
+    operation: FlowOperation
+    actor: StrictStr
+    roles: list[StrictStr]
+    correlation_id: Annotated[StrictStr, Field(alias="correlationId")]
+    flow_id: Annotated[StrictStr | None, Field(alias="flowId")] = None
+    type_key: Annotated[StrictStr | None, Field(alias="typeKey")] = None
+    request_id: Annotated[StrictStr | None, Field(alias="requestId")] = None
+    revision: Annotated[
+        StrictInt | None, Field(description="That of the flow or type afterwards.")
+    ] = None
+    checksum: Annotated[StrictStr | None, Field(description="With `PUBLISH`.")] = None
+    previous_flow_id: Annotated[
+        StrictStr | None,
+        Field(
+            alias="previousFlowId",
+            description="With `ACTIVATE`: the flow that the type had before.",
+        ),
+    ] = None
+    deactivated_type_keys: Annotated[
+        list[StrictStr] | None,
+        Field(alias="deactivatedTypeKeys", description="With `RETIRE`."),
+    ] = None
+
+
+class FlowAuditPage(Model):
+    """
+    A page of the audit trail.
+    """
+
+    items: list[FlowAuditEntry]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
 
 
 class Health(Model):
@@ -439,6 +596,12 @@ class FieldError(Model):
         Field(description="A key of `x-field-problems`. New values may appear."),
     ]
     message: StrictStr
+    pointer: Annotated[
+        StrictStr | None,
+        Field(
+            description="With `INVALID_FLOW`: where in the definition. `code` is then the validator's."
+        ),
+    ] = None
     available: Annotated[
         StrictInt | None,
         Field(description="With `INSUFFICIENT_STOCK`: what you can order of this SKU."),
@@ -456,6 +619,132 @@ class FieldError(Model):
         StrictStr | None,
         Field(alias="priceVersion", description="With `PRICE_MISMATCH`: its version."),
     ] = None
+
+
+class JsonObject(Model):
+    """
+    An object whose shape a flow decides. Its numbers are exact.
+    """
+
+    model_config = ConfigDict(
+        extra="allow",
+    )
+
+
+class RequestStart(Model):
+    """
+    A request to start.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    type: Identifier
+    data: JsonObject
+
+
+class RequestEvent(Model):
+    """
+    An event for a request. No `payload` is an empty one.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    event: Identifier
+    payload: JsonObject | None = None
+
+
+class RequestFailure(Model):
+    """
+    Why a request is `STUCK`.
+    """
+
+    code: Annotated[
+        StrictStr,
+        Field(
+            description="Such as `NO_ANSWER`, `REFUND_FAILED` or `MORE_THAN_WAS_PAID`."
+        ),
+    ]
+    transition: StrictStr
+    action: StrictStr | None = None
+    attempts: StrictInt
+
+
+RequestHistoryKind = TypeAliasType(
+    "RequestHistoryKind",
+    Annotated[
+        StrictStr,
+        Field(description="`MOVED` is a finished transition. New values may appear."),
+    ],
+)
+
+
+class RequestHistoryEntry(Model):
+    """
+    One thing that happened to a request.
+    """
+
+    sequence: StrictInt
+    at: AwareDatetime
+    kind: RequestHistoryKind
+    state: Annotated[StrictStr, Field(description="The state afterwards.")]
+    from_state: Annotated[StrictStr | None, Field(alias="fromState")] = None
+    transition: StrictStr | None = None
+    event: StrictStr | None = None
+    role: Annotated[
+        StrictStr | None,
+        Field(
+            description="The role in which someone did it. An automatic step has none."
+        ),
+    ] = None
+    actor: Annotated[
+        StrictStr | None, Field(description="Who did it. Only staff see this.")
+    ] = None
+    failure_code: Annotated[StrictStr | None, Field(alias="failureCode")] = None
+
+
+class Task(Model):
+    """
+    Something that a request waits for. Complete it by sending its `event`.
+    """
+
+    task_id: Annotated[StrictStr, Field(alias="taskId")]
+    request_id: Annotated[StrictStr, Field(alias="requestId")]
+    request_type: Annotated[StrictStr, Field(alias="requestType")]
+    order_id: Annotated[StrictStr | None, Field(alias="orderId")] = None
+    state: StrictStr
+    type: StrictStr
+    event: StrictStr
+    roles: Annotated[
+        list[StrictStr],
+        Field(description="Who may complete it. Partners are `PARTNER`."),
+    ]
+    input_schema: Annotated[JsonObject, Field(alias="inputSchema")]
+    document_type: Annotated[StrictStr | None, Field(alias="documentType")] = None
+    media_types: Annotated[
+        list[StrictStr] | None,
+        Field(alias="mediaTypes", description="The kinds of file that it takes."),
+    ] = None
+    max_bytes: Annotated[StrictInt | None, Field(alias="maxBytes")] = None
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+
+
+class Document(Model):
+    """
+    A file that was uploaded for a request.
+    """
+
+    document_id: Annotated[StrictStr, Field(alias="documentId")]
+    document_type: Annotated[StrictStr, Field(alias="documentType")]
+    media_type: Annotated[
+        StrictStr, Field(alias="mediaType", description="As its content shows.")
+    ]
+    size: Annotated[StrictInt, Field(description="In bytes.")]
+    registered: Annotated[
+        StrictBool, Field(description="Whether the flow has taken it.")
+    ]
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
 
 
 class PriceSetting(Model):
@@ -617,6 +906,7 @@ EventType = TypeAliasType(
             "payment.action_required",
             "payment.refunded",
             "payment.refund_due",
+            "request.updated",
         ],
         Field(description="An event that can be subscribed to."),
     ],
@@ -697,6 +987,21 @@ AttemptOutcome = TypeAliasType(
 )
 
 
+class RequestEventData(Model):
+    """
+    The request as it was just after a `request.updated`.
+    """
+
+    request_id: Annotated[StrictStr, Field(alias="requestId")]
+    type: StrictStr
+    order_id: Annotated[StrictStr | None, Field(alias="orderId")] = None
+    state: StrictStr
+    status: RequestStatus
+    sequence: Annotated[
+        StrictInt, Field(description="Grows with each event of the request.")
+    ]
+
+
 class OrderEventData(Model):
     """
     The order as it was just after the event, and what the event's type adds.
@@ -717,6 +1022,54 @@ class OrderEventData(Model):
     refund_id: Annotated[StrictStr | None, Field(alias="refundId")] = None
     refund: Money | None = None
     shipment: Shipment | None = None
+
+
+class Flow(FlowSummary):
+    """
+    One version of a flow.
+    """
+
+    definition: JsonObject
+
+
+class FlowReport(Model):
+    """
+    What the validator found.
+    """
+
+    valid: StrictBool
+    errors: list[FlowError]
+
+
+class FlowCatalogue(Model):
+    """
+    The catalogue, in the form that `andes flow validate` takes.
+    """
+
+    catalogue: JsonObject
+
+
+class TaskPage(Model):
+    """
+    A page of tasks.
+    """
+
+    items: list[Task]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class TaskCompletion(Model):
+    """
+    What the task asks for. `payload` must fit its `inputSchema`.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    payload: JsonObject
 
 
 class Stock(Model):
@@ -898,6 +1251,57 @@ class Problem(Model):
     ]
 
 
+class RequestSummary(Model):
+    """
+    A request in brief.
+    """
+
+    request_id: Annotated[StrictStr, Field(alias="requestId")]
+    type: StrictStr
+    partner_id: Annotated[StrictStr, Field(alias="partnerId")]
+    order_id: Annotated[StrictStr | None, Field(alias="orderId")] = None
+    flow_id: Annotated[
+        StrictStr,
+        Field(alias="flowId", description="The version that it started on and keeps."),
+    ]
+    flow_version: Annotated[StrictInt, Field(alias="flowVersion")]
+    state: Annotated[StrictStr, Field(description="A state of its flow.")]
+    status: RequestStatus
+    failure: RequestFailure | None = None
+    sequence: Annotated[
+        StrictInt, Field(description="That of the last entry in its history.")
+    ]
+    erased: Annotated[
+        StrictBool,
+        Field(description="Whether its data and documents have been erased."),
+    ]
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+    updated_at: Annotated[AwareDatetime, Field(alias="updatedAt")]
+
+
+class Request(RequestSummary):
+    """
+    A request, whole.
+    """
+
+    data: JsonObject | None = None
+    tasks: Annotated[list[Task], Field(description="What it waits for, from any role.")]
+    documents: list[Document]
+    history: Annotated[list[RequestHistoryEntry], Field(description="Oldest first.")]
+
+
+class RequestPage(Model):
+    """
+    A page of requests.
+    """
+
+    items: list[RequestSummary]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
 class PriceSettings(Model):
     """
     Prices to set, in order.
@@ -1040,7 +1444,10 @@ class WebhookEvent(Model):
         StrictStr,
         Field(description="An `EventType`, or `webhook.test`. New values may appear."),
     ]
-    subject: Annotated[StrictStr, Field(description="The order's id.")]
+    subject: Annotated[
+        StrictStr,
+        Field(description="The order's id, or with `request.updated` the request's."),
+    ]
     time: AwareDatetime
     datacontenttype: StrictStr
     correlationid: Annotated[
@@ -1048,7 +1455,7 @@ class WebhookEvent(Model):
     ]
     traceparent: StrictStr | None = None
     partnerid: StrictStr | None = None
-    data: OrderEventData | None = None
+    data: OrderEventData | RequestEventData | None = None
 
 
 class StockChangePage(Model):

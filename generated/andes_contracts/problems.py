@@ -16,13 +16,18 @@ class Code(StrEnum):
     EXTERNAL_ORDER_CONFLICT = "EXTERNAL_ORDER_CONFLICT"
     REQUEST_IN_PROGRESS = "REQUEST_IN_PROGRESS"
     INVALID_STATE = "INVALID_STATE"
+    NO_ACTIVE_FLOW = "NO_ACTIVE_FLOW"
     TOO_MANY_SUBSCRIPTIONS = "TOO_MANY_SUBSCRIPTIONS"
     SUBSCRIPTION_DISABLED = "SUBSCRIPTION_DISABLED"
+    REVISION_MISMATCH = "REVISION_MISMATCH"
     PAYLOAD_TOO_LARGE = "PAYLOAD_TOO_LARGE"
     UNSUPPORTED_MEDIA_TYPE = "UNSUPPORTED_MEDIA_TYPE"
     UNKNOWN_SKU = "UNKNOWN_SKU"
     PRICE_MISMATCH = "PRICE_MISMATCH"
     IDEMPOTENCY_KEY_REUSED = "IDEMPOTENCY_KEY_REUSED"
+    INVALID_FLOW = "INVALID_FLOW"
+    DOCUMENT_NOT_ACCEPTED = "DOCUMENT_NOT_ACCEPTED"
+    PRECONDITION_REQUIRED = "PRECONDITION_REQUIRED"
     RATE_LIMITED = "RATE_LIMITED"
     INTERNAL_ERROR = "INTERNAL_ERROR"
     DEPENDENCY_UNAVAILABLE = "DEPENDENCY_UNAVAILABLE"
@@ -52,6 +57,8 @@ class FieldCode(StrEnum):
     MORE_THAN_THE_PRICE = "MORE_THAN_THE_PRICE"
     NOT_FOR_THIS_MODE = "NOT_FOR_THIS_MODE"
     NOT_ALLOWED = "NOT_ALLOWED"
+    CANNOT_CHANGE = "CANNOT_CHANGE"
+    NO_SUCH_DOCUMENT = "NO_SUCH_DOCUMENT"
     URL_NOT_ALLOWED = "URL_NOT_ALLOWED"
     BAD_SIGNATURE = "BAD_SIGNATURE"
     UNKNOWN_SKU = "UNKNOWN_SKU"
@@ -72,13 +79,18 @@ STATUS: dict[Code, int] = {
     Code.EXTERNAL_ORDER_CONFLICT: 409,
     Code.REQUEST_IN_PROGRESS: 409,
     Code.INVALID_STATE: 409,
+    Code.NO_ACTIVE_FLOW: 409,
     Code.TOO_MANY_SUBSCRIPTIONS: 409,
     Code.SUBSCRIPTION_DISABLED: 409,
+    Code.REVISION_MISMATCH: 412,
     Code.PAYLOAD_TOO_LARGE: 413,
     Code.UNSUPPORTED_MEDIA_TYPE: 415,
     Code.UNKNOWN_SKU: 422,
     Code.PRICE_MISMATCH: 422,
     Code.IDEMPOTENCY_KEY_REUSED: 422,
+    Code.INVALID_FLOW: 422,
+    Code.DOCUMENT_NOT_ACCEPTED: 422,
+    Code.PRECONDITION_REQUIRED: 428,
     Code.RATE_LIMITED: 429,
     Code.INTERNAL_ERROR: 500,
     Code.DEPENDENCY_UNAVAILABLE: 503,
@@ -97,13 +109,18 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.EXTERNAL_ORDER_CONFLICT: ('That order id is taken', 'This externalOrderId belongs to an order with another channel, store, goods or total.'),
         Code.REQUEST_IN_PROGRESS: ('The request is still running', 'An earlier request for this has not finished. Retry with the same key.'),
         Code.INVALID_STATE: ('Not possible now', 'The state of this resource does not allow it.'),
+        Code.NO_ACTIVE_FLOW: ('This type takes no requests now', 'The request type is disabled, or has no active flow.'),
         Code.TOO_MANY_SUBSCRIPTIONS: ('Too many subscriptions', 'A partner may have 20. Delete one first.'),
         Code.SUBSCRIPTION_DISABLED: ('The subscription is disabled', 'Its endpoint answered 410. Recover it to enable it again.'),
+        Code.REVISION_MISMATCH: ('It has changed meanwhile', 'If-Match does not hold the current ETag. Nothing was changed.'),
         Code.PAYLOAD_TOO_LARGE: ('The body is too large', "The body is over this route's limit."),
         Code.UNSUPPORTED_MEDIA_TYPE: ('The body is not JSON', 'Send the body with Content-Type: application/json.'),
         Code.UNKNOWN_SKU: ('Unknown SKU', 'A SKU does not exist or is not sold in this channel. `errors` names each line.'),
         Code.PRICE_MISMATCH: ('The price is not accepted', 'A price, currency or discount is not accepted. `errors` gives the current price.'),
         Code.IDEMPOTENCY_KEY_REUSED: ('The key was used before', 'This Idempotency-Key came with another body. Use a new key for a new request.'),
+        Code.INVALID_FLOW: ('The flow is not valid', "It was not published. `errors` is the validator's report."),
+        Code.DOCUMENT_NOT_ACCEPTED: ('The document is not accepted', 'It is not a kind of file that the task takes, or the request has too many.'),
+        Code.PRECONDITION_REQUIRED: ('If-Match is missing', 'Send the ETag that you last read as If-Match.'),
         Code.RATE_LIMITED: ('The quota is spent', 'Wait for the seconds in Retry-After.'),
         Code.INTERNAL_ERROR: ('Internal error', 'Something unforeseen happened. It is safe to retry with the same key.'),
         Code.DEPENDENCY_UNAVAILABLE: ('Temporarily unavailable', 'The layer cannot answer safely now. Retry with the same key.'),
@@ -120,13 +137,18 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.EXTERNAL_ORDER_CONFLICT: ('Ese pedido ya existe', 'Este externalOrderId es de un pedido con otro canal, tienda, artículos o total.'),
         Code.REQUEST_IN_PROGRESS: ('La solicitud sigue en curso', 'Una solicitud anterior no ha terminado. Reintente con la misma clave.'),
         Code.INVALID_STATE: ('No es posible ahora', 'El estado de este recurso no lo permite.'),
+        Code.NO_ACTIVE_FLOW: ('Este tipo no admite solicitudes ahora', 'El tipo de solicitud está desactivado o no tiene un flujo activo.'),
         Code.TOO_MANY_SUBSCRIPTIONS: ('Demasiadas suscripciones', 'Un socio puede tener 20. Elimine una primero.'),
         Code.SUBSCRIPTION_DISABLED: ('La suscripción está desactivada', 'Su destino respondió 410. Recupérela para activarla de nuevo.'),
+        Code.REVISION_MISMATCH: ('Cambió entretanto', 'If-Match no contiene el ETag vigente. No se cambió nada.'),
         Code.PAYLOAD_TOO_LARGE: ('El cuerpo es demasiado grande', 'El cuerpo supera el límite de esta ruta.'),
         Code.UNSUPPORTED_MEDIA_TYPE: ('El cuerpo no es JSON', 'Envíe el cuerpo con Content-Type: application/json.'),
         Code.UNKNOWN_SKU: ('SKU desconocido', 'Un SKU no existe o no se vende en este canal. `errors` indica cada línea.'),
         Code.PRICE_MISMATCH: ('El precio no se acepta', 'No se acepta un precio, moneda o descuento. `errors` indica el precio vigente.'),
         Code.IDEMPOTENCY_KEY_REUSED: ('La clave ya se usó', 'Esta Idempotency-Key llegó con otro cuerpo. Use una clave nueva para otra solicitud.'),
+        Code.INVALID_FLOW: ('El flujo no es válido', 'No se publicó. `errors` es el informe del validador.'),
+        Code.DOCUMENT_NOT_ACCEPTED: ('El documento no se acepta', 'No es un tipo de archivo que la tarea admita, o la solicitud ya tiene demasiados.'),
+        Code.PRECONDITION_REQUIRED: ('Falta If-Match', 'Envíe en If-Match el último ETag que leyó.'),
         Code.RATE_LIMITED: ('Se agotó la cuota', 'Espere los segundos que indica Retry-After.'),
         Code.INTERNAL_ERROR: ('Error interno', 'Ocurrió algo imprevisto. Puede reintentar con la misma clave.'),
         Code.DEPENDENCY_UNAVAILABLE: ('No disponible por ahora', 'La capa no puede responder con seguridad. Reintente con la misma clave.'),
@@ -158,6 +180,8 @@ FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
         FieldCode.MORE_THAN_THE_PRICE: 'This is more than the amount that it is part of.',
         FieldCode.NOT_FOR_THIS_MODE: 'This payment mode does not take it.',
         FieldCode.NOT_ALLOWED: 'This is not one of yours.',
+        FieldCode.CANNOT_CHANGE: 'This cannot be changed.',
+        FieldCode.NO_SUCH_DOCUMENT: 'This is not a document that was uploaded for this task.',
         FieldCode.URL_NOT_ALLOWED: 'This must be an HTTPS URL of a public host, with no user name or password.',
         FieldCode.BAD_SIGNATURE: 'The signature is wrong or too old.',
         FieldCode.UNKNOWN_SKU: 'This SKU is not sold in this channel.',
@@ -189,6 +213,8 @@ FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
         FieldCode.MORE_THAN_THE_PRICE: 'Supera el importe del que forma parte.',
         FieldCode.NOT_FOR_THIS_MODE: 'Este modo de pago no lo admite.',
         FieldCode.NOT_ALLOWED: 'No es uno de los suyos.',
+        FieldCode.CANNOT_CHANGE: 'No se puede cambiar.',
+        FieldCode.NO_SUCH_DOCUMENT: 'No es un documento que se haya subido para esta tarea.',
         FieldCode.URL_NOT_ALLOWED: 'Debe ser una URL HTTPS de un servidor público, sin usuario ni contraseña.',
         FieldCode.BAD_SIGNATURE: 'La firma es incorrecta o demasiado antigua.',
         FieldCode.UNKNOWN_SKU: 'Este SKU no se vende en este canal.',

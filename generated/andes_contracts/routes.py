@@ -32,6 +32,24 @@ class Route:
 Handlers = dict[str, Callable[..., Awaitable[Reply[Any]]]]
 
 ROUTES: dict[str, Route] = {
+    "listFlows": Route("flows", "list_flows", {"key": "key", "status": "status", "limit": "limit", "cursor": "cursor"}, None),
+    "createFlow": Route("flows", "create_flow", {}, models.FlowDefinition),
+    "getFlow": Route("flows", "get_flow", {"flowId": "flow_id"}, None),
+    "editFlow": Route("flows", "edit_flow", {"flowId": "flow_id", "If-Match": "if_match"}, models.FlowDefinition),
+    "validateFlow": Route("flows", "validate_flow", {"flowId": "flow_id"}, None),
+    "publishFlow": Route("flows", "publish_flow", {"flowId": "flow_id", "If-Match": "if_match"}, None),
+    "retireFlow": Route("flows", "retire_flow", {"flowId": "flow_id", "If-Match": "if_match"}, None),
+    "getFlowCatalogue": Route("flows", "get_flow_catalogue", {}, None),
+    "listRequestTypes": Route("flows", "list_request_types", {}, None),
+    "getRequestType": Route("flows", "get_request_type", {"key": "key"}, None),
+    "activateFlow": Route("flows", "activate_flow", {"key": "key", "If-Match": "if_match"}, models.Activation),
+    "listFlowAudit": Route("flows", "list_flow_audit", {"flowId": "flow_id", "typeKey": "type_key", "requestId": "request_id", "about": "about", "limit": "limit", "cursor": "cursor"}, None),
+    "retryRequest": Route("flows", "retry_request", {"requestId": "request_id"}, None),
+    "abandonRequest": Route("flows", "abandon_request", {"requestId": "request_id"}, None),
+    "eraseRequest": Route("flows", "erase_request", {"requestId": "request_id"}, None),
+    "listTasks": Route("flows", "list_tasks", {"limit": "limit", "cursor": "cursor"}, None),
+    "getTask": Route("flows", "get_task", {"taskId": "task_id"}, None),
+    "completeTask": Route("flows", "complete_task", {"taskId": "task_id"}, models.TaskCompletion),
     "getLiveness": Route("health", "get_liveness", {}, None),
     "getReadiness": Route("health", "get_readiness", {}, None),
     "getStock": Route("inventory", "get_stock", {"sku": "sku", "storeId": "store_id", "channel": "channel"}, None),
@@ -48,6 +66,12 @@ ROUTES: dict[str, Route] = {
     "getReferenceAsset": Route("reference", "get_reference_asset", {"name": "name"}, None),
     "getProblemPage": Route("reference", "get_problem_page", {"name": "name"}, None),
     "getSpec": Route("reference", "get_spec", {"name": "name"}, None),
+    "listRequests": Route("requests", "list_requests", {"orderId": "order_id", "type": "type", "state": "state", "status": "status", "limit": "limit", "cursor": "cursor"}, None),
+    "startRequest": Route("requests", "start_request", {"Idempotency-Key": "idempotency_key"}, models.RequestStart),
+    "getRequest": Route("requests", "get_request", {"requestId": "request_id"}, None),
+    "sendRequestEvent": Route("requests", "send_request_event", {"requestId": "request_id", "Idempotency-Key": "idempotency_key"}, models.RequestEvent),
+    "uploadDocument": Route("requests", "upload_document", {"requestId": "request_id", "documentType": "document_type"}, bytes),
+    "downloadDocument": Route("requests", "download_document", {"documentId": "document_id"}, None),
     "setPrices": Route("sandbox", "set_prices", {}, models.PriceSettings),
     "setStock": Route("sandbox", "set_stock", {}, models.StockSettings),
     "setSegments": Route("sandbox", "set_segments", {}, models.SegmentSettings),
@@ -78,6 +102,168 @@ def _handlers(tag: str, api: object) -> Handlers:
         for operation_id, route in ROUTES.items()
         if route.tag == tag and hasattr(api, route.handler_name)
     }
+
+
+class FlowsApi(Protocol[Call]):
+    async def list_flows(
+        self,
+        call: Call,
+        *,
+        key: str | None,
+        status: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.FlowPage]:
+        """GET /v1/admin/flows: List flows"""
+
+    async def create_flow(
+        self,
+        call: Call,
+        *,
+        body: models.FlowDefinition,
+    ) -> Reply[models.Flow]:
+        """POST /v1/admin/flows: Draft a flow"""
+
+    async def get_flow(
+        self,
+        call: Call,
+        *,
+        flow_id: str,
+    ) -> Reply[models.Flow]:
+        """GET /v1/admin/flows/{flowId}: Read a flow"""
+
+    async def edit_flow(
+        self,
+        call: Call,
+        *,
+        flow_id: str,
+        if_match: str | None,
+        body: models.FlowDefinition,
+    ) -> Reply[models.Flow]:
+        """PUT /v1/admin/flows/{flowId}: Edit a draft"""
+
+    async def validate_flow(
+        self,
+        call: Call,
+        *,
+        flow_id: str,
+    ) -> Reply[models.FlowReport]:
+        """POST /v1/admin/flows/{flowId}/validate: Validate a flow"""
+
+    async def publish_flow(
+        self,
+        call: Call,
+        *,
+        flow_id: str,
+        if_match: str | None,
+    ) -> Reply[models.Flow]:
+        """POST /v1/admin/flows/{flowId}/publish: Publish a draft"""
+
+    async def retire_flow(
+        self,
+        call: Call,
+        *,
+        flow_id: str,
+        if_match: str | None,
+    ) -> Reply[models.Flow]:
+        """POST /v1/admin/flows/{flowId}/retire: Retire a published flow"""
+
+    async def get_flow_catalogue(
+        self,
+        call: Call,
+    ) -> Reply[models.FlowCatalogue]:
+        """GET /v1/admin/catalogue: Read the trusted catalogue"""
+
+    async def list_request_types(
+        self,
+        call: Call,
+    ) -> Reply[models.RequestTypeList]:
+        """GET /v1/admin/request-types: List request types"""
+
+    async def get_request_type(
+        self,
+        call: Call,
+        *,
+        key: str,
+    ) -> Reply[models.RequestType]:
+        """GET /v1/admin/request-types/{key}: Read a request type"""
+
+    async def activate_flow(
+        self,
+        call: Call,
+        *,
+        key: str,
+        if_match: str | None,
+        body: models.Activation,
+    ) -> Reply[models.RequestType]:
+        """PUT /v1/admin/request-types/{key}/active-flow: Give a type its flow"""
+
+    async def list_flow_audit(
+        self,
+        call: Call,
+        *,
+        flow_id: str | None,
+        type_key: str | None,
+        request_id: str | None,
+        about: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.FlowAuditPage]:
+        """GET /v1/admin/audit: Read the audit trail"""
+
+    async def retry_request(
+        self,
+        call: Call,
+        *,
+        request_id: str,
+    ) -> Reply[models.Request]:
+        """POST /v1/admin/requests/{requestId}/retry: Retry a stuck request"""
+
+    async def abandon_request(
+        self,
+        call: Call,
+        *,
+        request_id: str,
+    ) -> Reply[models.Request]:
+        """POST /v1/admin/requests/{requestId}/abandon: Abandon a request"""
+
+    async def erase_request(
+        self,
+        call: Call,
+        *,
+        request_id: str,
+    ) -> Reply[models.Request]:
+        """POST /v1/admin/requests/{requestId}/erase: Erase a request's personal data"""
+
+    async def list_tasks(
+        self,
+        call: Call,
+        *,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.TaskPage]:
+        """GET /v1/tasks: List your tasks"""
+
+    async def get_task(
+        self,
+        call: Call,
+        *,
+        task_id: str,
+    ) -> Reply[models.Task]:
+        """GET /v1/tasks/{taskId}: Read a task"""
+
+    async def complete_task(
+        self,
+        call: Call,
+        *,
+        task_id: str,
+        body: models.TaskCompletion,
+    ) -> Reply[models.Request]:
+        """POST /v1/tasks/{taskId}/complete: Complete a task"""
+
+
+def bind_flows(api: FlowsApi[Call]) -> Handlers:
+    return _handlers("flows", api)
 
 
 class HealthApi(Protocol[Call]):
@@ -251,6 +437,70 @@ class ReferenceApi(Protocol[Call]):
 
 def bind_reference(api: ReferenceApi[Call]) -> Handlers:
     return _handlers("reference", api)
+
+
+class RequestsApi(Protocol[Call]):
+    async def list_requests(
+        self,
+        call: Call,
+        *,
+        order_id: str | None,
+        type: str | None,
+        state: str | None,
+        status: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.RequestPage]:
+        """GET /v1/requests: List requests"""
+
+    async def start_request(
+        self,
+        call: Call,
+        *,
+        idempotency_key: str,
+        body: models.RequestStart,
+    ) -> Reply[models.Request]:
+        """POST /v1/requests: Start a request"""
+
+    async def get_request(
+        self,
+        call: Call,
+        *,
+        request_id: str,
+    ) -> Reply[models.Request]:
+        """GET /v1/requests/{requestId}: Read a request"""
+
+    async def send_request_event(
+        self,
+        call: Call,
+        *,
+        request_id: str,
+        idempotency_key: str | None,
+        body: models.RequestEvent,
+    ) -> Reply[models.Request]:
+        """POST /v1/requests/{requestId}/events: Send an event"""
+
+    async def upload_document(
+        self,
+        call: Call,
+        *,
+        request_id: str,
+        document_type: str | None,
+        body: bytes,
+    ) -> Reply[models.Document]:
+        """POST /v1/requests/{requestId}/documents: Upload a document"""
+
+    async def download_document(
+        self,
+        call: Call,
+        *,
+        document_id: str,
+    ) -> Reply[bytes]:
+        """GET /v1/documents/{documentId}: Download a document"""
+
+
+def bind_requests(api: RequestsApi[Call]) -> Handlers:
+    return _handlers("requests", api)
 
 
 class SandboxApi(Protocol[Call]):

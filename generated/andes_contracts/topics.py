@@ -186,6 +186,45 @@ FULFILLMENT: Topic[FulfillmentData] = Topic(
     },
 )
 
+OrderCommandsData: TypeAlias = (
+    events.LookUpOrder
+    | events.RefundOrder
+    | events.CancelOrder
+)
+ORDER_COMMANDS: Topic[OrderCommandsData] = Topic(
+    "andes.orders.commands.v1",
+    "order_id",
+    {
+        "andes.look-up-order.v1": events.LookUpOrder,
+        "andes.refund-order.v1": events.RefundOrder,
+        "andes.cancel-order.v1": events.CancelOrder,
+    },
+)
+
+OrderAnswersData: TypeAlias = (
+    events.OrderLookedUp
+    | events.OrderCommandAnswered
+)
+ORDER_ANSWERS: Topic[OrderAnswersData] = Topic(
+    "andes.orders.answers.v1",
+    "order_id",
+    {
+        "andes.order-looked-up.v1": events.OrderLookedUp,
+        "andes.order-command-answered.v1": events.OrderCommandAnswered,
+    },
+)
+
+RequestEventsData: TypeAlias = (
+    events.RequestUpdated
+)
+REQUEST_EVENTS: Topic[RequestEventsData] = Topic(
+    "andes.requests.events.v1",
+    "request_id",
+    {
+        "andes.request-updated.v1": events.RequestUpdated,
+    },
+)
+
 RawData: TypeAlias = (
     events.RawRecord
     | events.RawProgress
@@ -210,5 +249,8 @@ ALL: tuple[Topic[Model], ...] = (
     OMS_COMMANDS,
     OMS_EVENTS,
     FULFILLMENT,
+    ORDER_COMMANDS,
+    ORDER_ANSWERS,
+    REQUEST_EVENTS,
     RAW,
 )

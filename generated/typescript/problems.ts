@@ -82,6 +82,11 @@ export class InvalidStateError extends ApiError {
   declare readonly code: "INVALID_STATE";
 }
 
+/** 409 NO_ACTIVE_FLOW: The request type is disabled, or has no active flow. */
+export class NoActiveFlowError extends ApiError {
+  declare readonly code: "NO_ACTIVE_FLOW";
+}
+
 /** 409 TOO_MANY_SUBSCRIPTIONS: A partner may have 20. Delete one first. */
 export class TooManySubscriptionsError extends ApiError {
   declare readonly code: "TOO_MANY_SUBSCRIPTIONS";
@@ -90,6 +95,11 @@ export class TooManySubscriptionsError extends ApiError {
 /** 409 SUBSCRIPTION_DISABLED: Its endpoint answered 410. Recover it to enable it again. */
 export class SubscriptionDisabledError extends ApiError {
   declare readonly code: "SUBSCRIPTION_DISABLED";
+}
+
+/** 412 REVISION_MISMATCH: If-Match does not hold the current ETag. Nothing was changed. */
+export class RevisionMismatchError extends ApiError {
+  declare readonly code: "REVISION_MISMATCH";
 }
 
 /** 413 PAYLOAD_TOO_LARGE: The body is over this route's limit. */
@@ -115,6 +125,21 @@ export class PriceMismatchError extends ApiError {
 /** 422 IDEMPOTENCY_KEY_REUSED: This Idempotency-Key came with another body. Use a new key for a new request. */
 export class IdempotencyKeyReusedError extends ApiError {
   declare readonly code: "IDEMPOTENCY_KEY_REUSED";
+}
+
+/** 422 INVALID_FLOW: It was not published. `errors` is the validator's report. */
+export class InvalidFlowError extends ApiError {
+  declare readonly code: "INVALID_FLOW";
+}
+
+/** 422 DOCUMENT_NOT_ACCEPTED: It is not a kind of file that the task takes, or the request has too many. */
+export class DocumentNotAcceptedError extends ApiError {
+  declare readonly code: "DOCUMENT_NOT_ACCEPTED";
+}
+
+/** 428 PRECONDITION_REQUIRED: Send the ETag that you last read as If-Match. */
+export class PreconditionRequiredError extends ApiError {
+  declare readonly code: "PRECONDITION_REQUIRED";
 }
 
 /** 429 RATE_LIMITED: Wait for the seconds in Retry-After. */
@@ -147,13 +172,18 @@ export const ERRORS: ReadonlyMap<string, typeof ApiError> = new Map<string, type
   ["EXTERNAL_ORDER_CONFLICT", ExternalOrderConflictError],
   ["REQUEST_IN_PROGRESS", RequestInProgressError],
   ["INVALID_STATE", InvalidStateError],
+  ["NO_ACTIVE_FLOW", NoActiveFlowError],
   ["TOO_MANY_SUBSCRIPTIONS", TooManySubscriptionsError],
   ["SUBSCRIPTION_DISABLED", SubscriptionDisabledError],
+  ["REVISION_MISMATCH", RevisionMismatchError],
   ["PAYLOAD_TOO_LARGE", PayloadTooLargeError],
   ["UNSUPPORTED_MEDIA_TYPE", UnsupportedMediaTypeError],
   ["UNKNOWN_SKU", UnknownSkuError],
   ["PRICE_MISMATCH", PriceMismatchError],
   ["IDEMPOTENCY_KEY_REUSED", IdempotencyKeyReusedError],
+  ["INVALID_FLOW", InvalidFlowError],
+  ["DOCUMENT_NOT_ACCEPTED", DocumentNotAcceptedError],
+  ["PRECONDITION_REQUIRED", PreconditionRequiredError],
   ["RATE_LIMITED", RateLimitedError],
   ["INTERNAL_ERROR", InternalError],
   ["DEPENDENCY_UNAVAILABLE", DependencyUnavailableError],

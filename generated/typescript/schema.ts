@@ -166,6 +166,119 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List requests
+         * @description Yours, newest first. Staff get every partner's.
+         */
+        get: operations["listRequests"];
+        put?: never;
+        /**
+         * Start a request
+         * @description Starts one run of the flow that the retailer has made active for this `type`. The flow says what `data` must
+         *     hold. `data.orderId` must be an order of yours. Read the request, or take `request.updated` webhooks, until its
+         *     `status` is `COMPLETED`; its `state` is then the outcome.
+         *
+         *     | Type, as shipped | `data` | Ends in |
+         *     |---|---|---|
+         *     | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
+         *     | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or `refused` |
+         *
+         *     The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not use the key up.
+         */
+        post: operations["startRequest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/requests/{requestId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a request
+         * @description With its data, open tasks, documents and history. Staff see `data` only with one of the flow's business roles, or as `PRIVACY_OFFICER`, whose reading is audited.
+         */
+        get: operations["getRequest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/requests/{requestId}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send an event
+         * @description Moves a `WAITING` request on, as when you complete one of its tasks. `INVALID_STATE` means that it does not take this event now, and `ACCESS_DENIED` that the event is for another role.
+         */
+        post: operations["sendRequestEvent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/requests/{requestId}/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload a document
+         * @description For an open `DOCUMENT_UPLOAD` task of yours. The body is the file itself. Its kind is judged by its content, whatever `Content-Type` says. Then send the task's event with the `documentId`. The same file again gives the same document, and a request takes 20.
+         */
+        post: operations["uploadDocument"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/documents/{documentId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a document
+         * @description Always as an attachment, never as a page. It is for those who may see its request's `data`.
+         */
+        get: operations["downloadDocument"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/webhooks/subscriptions": {
         parameters: {
             query?: never;
@@ -366,8 +479,10 @@ export interface components {
         };
         /** @description Where the order is; it never moves backwards. An order is `DISPATCHED` from its first parcel, and `DELIVERED` when all that was not cancelled has arrived. New values may appear. */
         OrderStatus: string;
-        /** @description `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. New values may appear. */
+        /** @description `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`: the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`: the retailer stopped it after confirming it; it is refunded. `CANCELLED_BY_PARTNER`: a request of yours stopped it; it is refunded. New values may appear. */
         CancellationReason: string;
+        /** @description `RUNNING`: the layer is at work on it. `WAITING`: it needs an event, from you or from staff. `STUCK`: it waits for an operator. `COMPLETED`: its `state` is the outcome. `ABANDONED`: an operator ended it. New values may appear. */
+        RequestStatus: string;
         /** @description `CAPTURE`: the layer charges the card. `EXTERNAL`: the partner has collected the money. */
         PaymentMode: string;
         /** @description What the shop must show before the bank decides (3-D Secure). The order waits meanwhile. */
@@ -696,6 +811,8 @@ export interface components {
             /** @description A key of `x-field-problems`. New values may appear. */
             code: string;
             message: string;
+            /** @description With `INVALID_FLOW`: where in the definition. `code` is then the validator's. */
+            pointer?: string;
             /** @description With `INSUFFICIENT_STOCK`: what you can order of this SKU. */
             available?: number;
             /**
@@ -708,6 +825,116 @@ export interface components {
             /** @description With `PRICE_MISMATCH`: its version. */
             priceVersion?: string;
         };
+        /** @description An object whose shape a flow decides. Its numbers are exact. */
+        JsonObject: {
+            [key: string]: unknown;
+        };
+        /** @description A request to start. */
+        RequestStart: {
+            type: components["schemas"]["Identifier"];
+            data: components["schemas"]["JsonObject"];
+        };
+        /** @description An event for a request. No `payload` is an empty one. */
+        RequestEvent: {
+            event: components["schemas"]["Identifier"];
+            payload?: components["schemas"]["JsonObject"];
+        };
+        /** @description A request in brief. */
+        RequestSummary: {
+            requestId: string;
+            type: string;
+            partnerId: string;
+            orderId?: string;
+            /** @description The version that it started on and keeps. */
+            flowId: string;
+            flowVersion: number;
+            /** @description A state of its flow. */
+            state: string;
+            status: components["schemas"]["RequestStatus"];
+            failure?: components["schemas"]["RequestFailure"];
+            /** @description That of the last entry in its history. */
+            sequence: number;
+            /** @description Whether its data and documents have been erased. */
+            erased: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        /** @description Why a request is `STUCK`. */
+        RequestFailure: {
+            /** @description Such as `NO_ANSWER`, `REFUND_FAILED` or `MORE_THAN_WAS_PAID`. */
+            code: string;
+            transition: string;
+            action?: string;
+            attempts: number;
+        };
+        /** @description A request, whole. */
+        Request: components["schemas"]["RequestSummary"] & {
+            data?: components["schemas"]["JsonObject"];
+            /** @description What it waits for, from any role. */
+            tasks: components["schemas"]["Task"][];
+            documents: components["schemas"]["Document"][];
+            /** @description Oldest first. */
+            history: components["schemas"]["RequestHistoryEntry"][];
+        };
+        /** @description A page of requests. */
+        RequestPage: {
+            items: components["schemas"]["RequestSummary"][];
+            /** @description Absent on the last page. */
+            nextCursor?: string;
+        };
+        /** @description `MOVED` is a finished transition. New values may appear. */
+        RequestHistoryKind: string;
+        /** @description One thing that happened to a request. */
+        RequestHistoryEntry: {
+            sequence: number;
+            /** Format: date-time */
+            at: string;
+            kind: components["schemas"]["RequestHistoryKind"];
+            /** @description The state afterwards. */
+            state: string;
+            fromState?: string;
+            transition?: string;
+            event?: string;
+            /** @description The role in which someone did it. An automatic step has none. */
+            role?: string;
+            /** @description Who did it. Only staff see this. */
+            actor?: string;
+            failureCode?: string;
+        };
+        /** @description Something that a request waits for. Complete it by sending its `event`. */
+        Task: {
+            taskId: string;
+            requestId: string;
+            requestType: string;
+            orderId?: string;
+            state: string;
+            type: string;
+            event: string;
+            /** @description Who may complete it. Partners are `PARTNER`. */
+            roles: string[];
+            inputSchema: components["schemas"]["JsonObject"];
+            documentType?: string;
+            /** @description The kinds of file that it takes. */
+            mediaTypes?: string[];
+            maxBytes?: number;
+            /** Format: date-time */
+            createdAt: string;
+        };
+        /** @description A file that was uploaded for a request. */
+        Document: {
+            documentId: string;
+            documentType: string;
+            /** @description As its content shows. */
+            mediaType: string;
+            /** @description In bytes. */
+            size: number;
+            /** @description Whether the flow has taken it. */
+            registered: boolean;
+            /** Format: date-time */
+            createdAt: string;
+        };
         /** @description Where to send which events. */
         SubscriptionRequest: {
             /** @description With no user name or password. */
@@ -718,7 +945,7 @@ export interface components {
          * @description An event that can be subscribed to.
          * @enum {string}
          */
-        EventType: "order.confirmed" | "order.cancelled" | "order.dispatched" | "order.delivered" | "payment.approved" | "payment.rejected" | "payment.action_required" | "payment.refunded" | "payment.refund_due";
+        EventType: "order.confirmed" | "order.cancelled" | "order.dispatched" | "order.delivered" | "payment.approved" | "payment.rejected" | "payment.action_required" | "payment.refunded" | "payment.refund_due" | "request.updated";
         /** @description An endpoint of yours, and the events that it gets. */
         Subscription: {
             subscriptionId: string;
@@ -789,7 +1016,7 @@ export interface components {
             source: string;
             /** @description An `EventType`, or `webhook.test`. New values may appear. */
             type: string;
-            /** @description The order's id. */
+            /** @description The order's id, or with `request.updated` the request's. */
             subject: string;
             /** Format: date-time */
             time: string;
@@ -798,7 +1025,17 @@ export interface components {
             correlationid: string;
             traceparent?: string;
             partnerid?: string;
-            data?: components["schemas"]["OrderEventData"];
+            data?: components["schemas"]["OrderEventData"] | components["schemas"]["RequestEventData"];
+        };
+        /** @description The request as it was just after a `request.updated`. */
+        RequestEventData: {
+            requestId: string;
+            type: string;
+            orderId?: string;
+            state: string;
+            status: components["schemas"]["RequestStatus"];
+            /** @description Grows with each event of the request. */
+            sequence: number;
         };
         /** @description The order as it was just after the event, and what the event's type adds. */
         OrderEventData: {
@@ -837,6 +1074,11 @@ export interface components {
         Cursor: components["schemas"]["Identifier"];
         /** @description The last `nextCursor` that you stored. Without one, the feed starts with everything. It also starts again by itself if the cursor is another feed's, or your stores or your channel's policy have changed. */
         FeedCursor: string;
+        /**
+         * @description The request's id.
+         * @example req_01JC8ZF6
+         */
+        RequestId: components["schemas"]["Identifier"];
     };
     requestBodies: never;
     headers: {
@@ -861,6 +1103,7 @@ export type Currency = components['schemas']['Currency'];
 export type Money = components['schemas']['Money'];
 export type OrderStatus = components['schemas']['OrderStatus'];
 export type CancellationReason = components['schemas']['CancellationReason'];
+export type RequestStatus = components['schemas']['RequestStatus'];
 export type PaymentMode = components['schemas']['PaymentMode'];
 export type NextAction = components['schemas']['NextAction'];
 export type LineQuantity = components['schemas']['LineQuantity'];
@@ -898,6 +1141,17 @@ export type PriceList = components['schemas']['PriceList'];
 export type Price = components['schemas']['Price'];
 export type Problem = components['schemas']['Problem'];
 export type FieldError = components['schemas']['FieldError'];
+export type JsonObject = components['schemas']['JsonObject'];
+export type RequestStart = components['schemas']['RequestStart'];
+export type RequestEvent = components['schemas']['RequestEvent'];
+export type RequestSummary = components['schemas']['RequestSummary'];
+export type RequestFailure = components['schemas']['RequestFailure'];
+export type Request = components['schemas']['Request'];
+export type RequestPage = components['schemas']['RequestPage'];
+export type RequestHistoryKind = components['schemas']['RequestHistoryKind'];
+export type RequestHistoryEntry = components['schemas']['RequestHistoryEntry'];
+export type Task = components['schemas']['Task'];
+export type Document = components['schemas']['Document'];
 export type SubscriptionRequest = components['schemas']['SubscriptionRequest'];
 export type EventType = components['schemas']['EventType'];
 export type Subscription = components['schemas']['Subscription'];
@@ -911,6 +1165,7 @@ export type DeliveryAttempt = components['schemas']['DeliveryAttempt'];
 export type AttemptOutcome = components['schemas']['AttemptOutcome'];
 export type DeliveryPage = components['schemas']['DeliveryPage'];
 export type WebhookEvent = components['schemas']['WebhookEvent'];
+export type RequestEventData = components['schemas']['RequestEventData'];
 export type OrderEventData = components['schemas']['OrderEventData'];
 export type ParameterSkus = components['parameters']['Skus'];
 export type ParameterChannel = components['parameters']['Channel'];
@@ -918,6 +1173,7 @@ export type ParameterLimit = components['parameters']['Limit'];
 export type ParameterCatalogueLimit = components['parameters']['CatalogueLimit'];
 export type ParameterCursor = components['parameters']['Cursor'];
 export type ParameterFeedCursor = components['parameters']['FeedCursor'];
+export type ParameterRequestId = components['parameters']['RequestId'];
 export type HeaderCorrelationId = components['headers']['CorrelationId'];
 export type HeaderRateLimitLimit = components['headers']['RateLimitLimit'];
 export type HeaderRateLimitRemaining = components['headers']['RateLimitRemaining'];
@@ -2061,6 +2317,1027 @@ export interface operations {
             };
             /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `CHANNEL_NOT_ALLOWED` */
             403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description TOO_MANY_REQUESTS: `RATE_LIMITED` */
+            429: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description INTERNAL_SERVER_ERROR: `INTERNAL_ERROR` */
+            500: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description SERVICE_UNAVAILABLE: `DEPENDENCY_UNAVAILABLE` */
+            503: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listRequests: {
+        parameters: {
+            query?: {
+                /** @description Only those about this order. */
+                orderId?: components["schemas"]["Identifier"];
+                /** @description Only those of this type. */
+                type?: components["schemas"]["Identifier"];
+                /** @description Only those in this state of their flow. */
+                state?: components["schemas"]["Identifier"];
+                /** @description Only those in this status. */
+                status?: "RUNNING" | "WAITING" | "STUCK" | "COMPLETED" | "ABANDONED";
+                /** @description The size of a page. */
+                limit?: components["parameters"]["Limit"];
+                /** @description The `nextCursor` of the page before. */
+                cursor?: components["parameters"]["Cursor"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page. */
+            200: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "requestId": "req_01JC8ZF6",
+                     *           "type": "return",
+                     *           "partnerId": "shop",
+                     *           "orderId": "ord_01JC8ZB7Q2X9",
+                     *           "flowId": "flw_01JC8ZE5",
+                     *           "flowVersion": 1,
+                     *           "state": "received",
+                     *           "status": "RUNNING",
+                     *           "sequence": 1,
+                     *           "erased": false,
+                     *           "createdAt": "2026-11-12T09:00:00Z",
+                     *           "updatedAt": "2026-11-12T09:00:00Z"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RequestPage"];
+                };
+            };
+            /** @description BAD_REQUEST: `VALIDATION_ERROR` */
+            400: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNAUTHORIZED: `UNAUTHENTICATED` */
+            401: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED` */
+            403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description TOO_MANY_REQUESTS: `RATE_LIMITED` */
+            429: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description INTERNAL_SERVER_ERROR: `INTERNAL_ERROR` */
+            500: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description SERVICE_UNAVAILABLE: `DEPENDENCY_UNAVAILABLE` */
+            503: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startRequest: {
+        parameters: {
+            query?: never;
+            header: {
+                /**
+                 * @description A UUID, bare or in double quotes. Make one for each request and keep it across retries.
+                 * @example 9b2f0c1e-5d3a-4f6b-8c7d-1e2f3a4b5c6d
+                 */
+                "Idempotency-Key": components["schemas"]["IdempotencyKey"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "type": "return",
+                 *       "data": {
+                 *         "orderId": "ord_01JC8ZB7Q2X9",
+                 *         "lines": [
+                 *           {
+                 *             "lineId": "1",
+                 *             "quantity": 1
+                 *           }
+                 *         ],
+                 *         "reason": "Too small"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["RequestStart"];
+            };
+        };
+        responses: {
+            /** @description The request has started. */
+            202: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    /** @description Where to read the request. */
+                    Location: string;
+                    "Idempotent-Replayed": components["headers"]["IdempotentReplayed"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "requestId": "req_01JC8ZF6",
+                     *       "type": "return",
+                     *       "partnerId": "shop",
+                     *       "orderId": "ord_01JC8ZB7Q2X9",
+                     *       "flowId": "flw_01JC8ZE5",
+                     *       "flowVersion": 1,
+                     *       "state": "received",
+                     *       "status": "RUNNING",
+                     *       "sequence": 1,
+                     *       "erased": false,
+                     *       "createdAt": "2026-11-12T09:00:00Z",
+                     *       "updatedAt": "2026-11-12T09:00:00Z",
+                     *       "data": {
+                     *         "orderId": "ord_01JC8ZB7Q2X9",
+                     *         "lines": [
+                     *           {
+                     *             "lineId": "1",
+                     *             "quantity": 1
+                     *           }
+                     *         ],
+                     *         "reason": "Too small"
+                     *       },
+                     *       "tasks": [],
+                     *       "documents": [],
+                     *       "history": [
+                     *         {
+                     *           "sequence": 1,
+                     *           "at": "2026-11-12T09:00:00Z",
+                     *           "kind": "STARTED",
+                     *           "state": "received",
+                     *           "role": "PARTNER"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Request"];
+                };
+            };
+            /** @description BAD_REQUEST: `VALIDATION_ERROR` */
+            400: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNAUTHORIZED: `UNAUTHENTICATED` */
+            401: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE` */
+            403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description NOT_FOUND: `NOT_FOUND` */
+            404: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description CONFLICT: `NO_ACTIVE_FLOW` */
+            409: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description REQUEST_ENTITY_TOO_LARGE: `PAYLOAD_TOO_LARGE` */
+            413: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNSUPPORTED_MEDIA_TYPE: `UNSUPPORTED_MEDIA_TYPE` */
+            415: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNPROCESSABLE_ENTITY: `IDEMPOTENCY_KEY_REUSED` */
+            422: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description TOO_MANY_REQUESTS: `RATE_LIMITED` */
+            429: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description INTERNAL_SERVER_ERROR: `INTERNAL_ERROR` */
+            500: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description SERVICE_UNAVAILABLE: `DEPENDENCY_UNAVAILABLE` */
+            503: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRequest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The request's id.
+                 * @example req_01JC8ZF6
+                 */
+                requestId: components["parameters"]["RequestId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The request. */
+            200: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "requestId": "req_01JC8ZF6",
+                     *       "type": "return",
+                     *       "partnerId": "shop",
+                     *       "orderId": "ord_01JC8ZB7Q2X9",
+                     *       "flowId": "flw_01JC8ZE5",
+                     *       "flowVersion": 1,
+                     *       "state": "received",
+                     *       "status": "RUNNING",
+                     *       "sequence": 1,
+                     *       "erased": false,
+                     *       "createdAt": "2026-11-12T09:00:00Z",
+                     *       "updatedAt": "2026-11-12T09:00:00Z",
+                     *       "data": {
+                     *         "orderId": "ord_01JC8ZB7Q2X9",
+                     *         "lines": [
+                     *           {
+                     *             "lineId": "1",
+                     *             "quantity": 1
+                     *           }
+                     *         ],
+                     *         "reason": "Too small"
+                     *       },
+                     *       "tasks": [],
+                     *       "documents": [],
+                     *       "history": [
+                     *         {
+                     *           "sequence": 1,
+                     *           "at": "2026-11-12T09:00:00Z",
+                     *           "kind": "STARTED",
+                     *           "state": "received",
+                     *           "role": "PARTNER"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Request"];
+                };
+            };
+            /** @description BAD_REQUEST: `VALIDATION_ERROR` */
+            400: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNAUTHORIZED: `UNAUTHENTICATED` */
+            401: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED` */
+            403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description NOT_FOUND: `NOT_FOUND` */
+            404: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description TOO_MANY_REQUESTS: `RATE_LIMITED` */
+            429: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description INTERNAL_SERVER_ERROR: `INTERNAL_ERROR` */
+            500: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description SERVICE_UNAVAILABLE: `DEPENDENCY_UNAVAILABLE` */
+            503: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sendRequestEvent: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A UUID. With it, a retry within 24 hours does nothing again. */
+                "Idempotency-Key"?: components["schemas"]["IdempotencyKey"];
+            };
+            path: {
+                /**
+                 * @description The request's id.
+                 * @example req_01JC8ZF6
+                 */
+                requestId: components["parameters"]["RequestId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "event": "attach_photo",
+                 *       "payload": {
+                 *         "documentId": "3f0c8a52-6b1d-4e7a-9c34-5d2e8f1a7b60"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["RequestEvent"];
+            };
+        };
+        responses: {
+            /** @description The event is taken. */
+            202: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Idempotent-Replayed": components["headers"]["IdempotentReplayed"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "requestId": "req_01JC8ZF6",
+                     *       "type": "return",
+                     *       "partnerId": "shop",
+                     *       "orderId": "ord_01JC8ZB7Q2X9",
+                     *       "flowId": "flw_01JC8ZE5",
+                     *       "flowVersion": 1,
+                     *       "state": "received",
+                     *       "status": "RUNNING",
+                     *       "sequence": 1,
+                     *       "erased": false,
+                     *       "createdAt": "2026-11-12T09:00:00Z",
+                     *       "updatedAt": "2026-11-12T09:00:00Z",
+                     *       "data": {
+                     *         "orderId": "ord_01JC8ZB7Q2X9",
+                     *         "lines": [
+                     *           {
+                     *             "lineId": "1",
+                     *             "quantity": 1
+                     *           }
+                     *         ],
+                     *         "reason": "Too small"
+                     *       },
+                     *       "tasks": [],
+                     *       "documents": [],
+                     *       "history": [
+                     *         {
+                     *           "sequence": 1,
+                     *           "at": "2026-11-12T09:00:00Z",
+                     *           "kind": "STARTED",
+                     *           "state": "received",
+                     *           "role": "PARTNER"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Request"];
+                };
+            };
+            /** @description BAD_REQUEST: `VALIDATION_ERROR` */
+            400: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNAUTHORIZED: `UNAUTHENTICATED` */
+            401: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED` */
+            403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description NOT_FOUND: `NOT_FOUND` */
+            404: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description CONFLICT: `INVALID_STATE` */
+            409: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description REQUEST_ENTITY_TOO_LARGE: `PAYLOAD_TOO_LARGE` */
+            413: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNSUPPORTED_MEDIA_TYPE: `UNSUPPORTED_MEDIA_TYPE` */
+            415: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNPROCESSABLE_ENTITY: `IDEMPOTENCY_KEY_REUSED` */
+            422: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description TOO_MANY_REQUESTS: `RATE_LIMITED` */
+            429: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description INTERNAL_SERVER_ERROR: `INTERNAL_ERROR` */
+            500: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description SERVICE_UNAVAILABLE: `DEPENDENCY_UNAVAILABLE` */
+            503: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploadDocument: {
+        parameters: {
+            query?: {
+                /** @description The task's. Needed only if several are open. */
+                documentType?: components["schemas"]["Identifier"];
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The request's id.
+                 * @example req_01JC8ZF6
+                 */
+                requestId: components["parameters"]["RequestId"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The document is stored. */
+            201: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "documentId": "3f0c8a52-6b1d-4e7a-9c34-5d2e8f1a7b60",
+                     *       "documentType": "RETURN_PHOTO",
+                     *       "mediaType": "image/jpeg",
+                     *       "size": 48213,
+                     *       "registered": false,
+                     *       "createdAt": "2026-11-12T09:05:00Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description BAD_REQUEST: `VALIDATION_ERROR` */
+            400: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNAUTHORIZED: `UNAUTHENTICATED` */
+            401: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED` */
+            403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description NOT_FOUND: `NOT_FOUND` */
+            404: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description CONFLICT: `INVALID_STATE` */
+            409: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description REQUEST_ENTITY_TOO_LARGE: `PAYLOAD_TOO_LARGE` */
+            413: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNSUPPORTED_MEDIA_TYPE: `UNSUPPORTED_MEDIA_TYPE` */
+            415: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNPROCESSABLE_ENTITY: `DOCUMENT_NOT_ACCEPTED` */
+            422: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description TOO_MANY_REQUESTS: `RATE_LIMITED` */
+            429: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description INTERNAL_SERVER_ERROR: `INTERNAL_ERROR` */
+            500: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description SERVICE_UNAVAILABLE: `DEPENDENCY_UNAVAILABLE` */
+            503: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    "Retry-After": components["headers"]["RetryAfter"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    downloadDocument: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The document's id.
+                 * @example 3f0c8a52-6b1d-4e7a-9c34-5d2e8f1a7b60
+                 */
+                documentId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file. */
+            200: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description BAD_REQUEST: `VALIDATION_ERROR` */
+            400: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description UNAUTHORIZED: `UNAUTHENTICATED` */
+            401: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED` */
+            403: {
+                headers: {
+                    "X-Correlation-Id": components["headers"]["CorrelationId"];
+                    "RateLimit-Limit": components["headers"]["RateLimitLimit"];
+                    "RateLimit-Remaining": components["headers"]["RateLimitRemaining"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description NOT_FOUND: `NOT_FOUND` */
+            404: {
                 headers: {
                     "X-Correlation-Id": components["headers"]["CorrelationId"];
                     "RateLimit-Limit": components["headers"]["RateLimitLimit"];

@@ -97,6 +97,29 @@ channels:
     messages:
       DispatchStartedEvent: {$ref: '#/components/messages/DispatchStartedEvent'}
       DeliveryConfirmedEvent: {$ref: '#/components/messages/DeliveryConfirmedEvent'}
+  orderCommands:
+    address: andes.orders.commands.v1
+    description: >-
+      What a request's flow asks of orders, for one partner. A command is sent again until its answer is final, and
+      takes effect once for its `commandId`.
+    x-key: orderId
+    messages:
+      LookUpOrderEvent: {$ref: '#/components/messages/LookUpOrderEvent'}
+      RefundOrderEvent: {$ref: '#/components/messages/RefundOrderEvent'}
+      CancelOrderEvent: {$ref: '#/components/messages/CancelOrderEvent'}
+  orderAnswers:
+    address: andes.orders.answers.v1
+    description: What orders says to each command.
+    x-key: orderId
+    messages:
+      OrderLookedUpEvent: {$ref: '#/components/messages/OrderLookedUpEvent'}
+      OrderCommandAnsweredEvent: {$ref: '#/components/messages/OrderCommandAnsweredEvent'}
+  requestEvents:
+    address: andes.requests.events.v1
+    description: The life of each request, as its partner may see it.
+    x-key: requestId
+    messages:
+      RequestUpdatedEvent: {$ref: '#/components/messages/RequestUpdatedEvent'}
   raw:
     address: 'raw.{system}.{entity}'
     description: What an adapter read, in its system's own words, but only the fields that it lists.
@@ -149,6 +172,18 @@ operations:
     action: receive
     summary: 'Written by: wms. Read by: inventory, orders.'
     channel: {$ref: '#/channels/fulfillment'}
+  readOrderCommands:
+    action: receive
+    summary: 'Written by: flows. Read by: orders.'
+    channel: {$ref: '#/channels/orderCommands'}
+  readOrderAnswers:
+    action: receive
+    summary: 'Written by: orders. Read by: flows.'
+    channel: {$ref: '#/channels/orderAnswers'}
+  readRequestEvents:
+    action: receive
+    summary: 'Written by: flows. Read by: webhooks.'
+    channel: {$ref: '#/channels/requestEvents'}
   readRaw:
     action: receive
     summary: 'Written by: each adapter. Read by: that adapter.'
@@ -796,6 +831,110 @@ components:
             type: andes.oms-lines-cancelled.v1
             data: {orderId: ord_01JC8ZB7Q2X9, cancellationId: '5120', lines: [{lineId: '1',
                    quantity: 1}]}
+    LookUpOrderEvent:
+      summary: Say where this order stands, and what returning these units would refund.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.look-up-order.v1}
+              data: {$ref: '#/components/schemas/LookUpOrder'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/flows
+            type: andes.look-up-order.v1
+            data: {commandId: req_01JC8ZF6_1_0_0, orderId: ord_01JC8ZB7Q2X9, partnerId: shop,
+                   lines: [{lineId: '1', quantity: 1}]}
+    RefundOrderEvent:
+      summary: Give this much back.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.refund-order.v1}
+              data: {$ref: '#/components/schemas/RefundOrder'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/flows
+            type: andes.refund-order.v1
+            data: {commandId: req_01JC8ZF6_1_0_0, orderId: ord_01JC8ZB7Q2X9, partnerId: shop, amount: '159900.00',
+                   lines: [{lineId: '1', quantity: 1}], ifRefundCount: 0}
+    CancelOrderEvent:
+      summary: Stop this order if the OMS agrees, then release and refund it.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.cancel-order.v1}
+              data: {$ref: '#/components/schemas/CancelOrder'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/flows
+            type: andes.cancel-order.v1
+            data: {commandId: req_01JC8ZF6_1_0_0, orderId: ord_01JC8ZB7Q2X9, partnerId: shop}
+    OrderLookedUpEvent:
+      summary: The order as it now is.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-looked-up.v1}
+              data: {$ref: '#/components/schemas/OrderLookedUp'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-looked-up.v1
+            data: {commandId: req_01JC8ZF6_1_0_0, orderId: ord_01JC8ZB7Q2X9, status: DELIVERED, currency: COP,
+                   total: '319800.00', refunded: '0.00', refundable: '319800.00', refundCount: 0,
+                   lines: [{lineId: '1', sku: SKU-1001, quantity: 2, unitPrice: '159900.00', total: '319800.00',
+                            delivered: 2, refunded: 0, returnable: 2}],
+                   quote: {returnable: true, refusal: '', amount: '159900.00', refundedAfter: '159900.00'}}
+    OrderCommandAnsweredEvent:
+      summary: Where a command stands. Only `PENDING` can change.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.order-command-answered.v1}
+              data: {$ref: '#/components/schemas/OrderCommandAnswered'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/orders
+            type: andes.order-command-answered.v1
+            data: {commandId: req_01JC8ZF6_1_0_0, orderId: ord_01JC8ZB7Q2X9, outcome: REFUSED,
+                   refusal: ALREADY_SHIPPED, status: DISPATCHED, refunded: '0.00'}
+    RequestUpdatedEvent:
+      summary: A request has a new entry in its history.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.request-updated.v1}
+              data: {$ref: '#/components/schemas/RequestUpdated'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/flows
+            type: andes.request-updated.v1
+            data: {requestId: req_01JC8ZF6, type: return, orderId: ord_01JC8ZB7Q2X9, state: refunded,
+                   status: COMPLETED, sequence: 3}
     RawRecordEvent:
       summary: One row of the system.
       payload:
@@ -1143,6 +1282,86 @@ components:
         orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
         cancellationId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
         lines: {type: array, minItems: 1, items: {$ref: '../vocabulary.yaml#/components/schemas/LineQuantity'}}
+    CancelOrder:
+      type: object
+      required: [commandId, orderId, partnerId]
+      properties: &command
+        <<: &answer
+          commandId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+          orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        partnerId: {type: string, description: Another partner's order is not found.}
+    LookUpOrder:
+      type: object
+      required: [commandId, orderId, partnerId]
+      properties:
+        <<: *command
+        lines: &units {type: array, items: {$ref: '../vocabulary.yaml#/components/schemas/LineQuantity'}}
+    RefundOrder:
+      type: object
+      required: [commandId, orderId, partnerId, amount]
+      properties:
+        <<: *command
+        amount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        lines: *units
+        ifRefundCount: {type: integer, description: 'Refuse with `ORDER_CHANGED` unless this is still its `refundCount`.'}
+    OrderLookedUp:
+      type: object
+      required: [commandId, orderId, status, currency, total, refunded, refundable, refundCount, lines, quote]
+      properties:
+        <<: *answer
+        status: {$ref: '../vocabulary.yaml#/components/schemas/OrderStatus'}
+        currency: {$ref: '../vocabulary.yaml#/components/schemas/Currency'}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        refunded: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        refundable: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        refundCount: {type: integer, description: 'How many refunds it has had, failed ones included.'}
+        lines: {type: array, items: {$ref: '#/components/schemas/LookedUpLine'}}
+        quote: {$ref: '#/components/schemas/ReturnQuote'}
+    LookedUpLine:
+      type: object
+      required: [lineId, sku, quantity, unitPrice, total, delivered, refunded, returnable]
+      properties:
+        lineId: {type: string}
+        sku: {type: string}
+        quantity: {type: integer}
+        unitPrice: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        total: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        delivered: {type: integer}
+        refunded: {type: integer}
+        returnable: {type: integer, description: 'Delivered, and not yet returned.'}
+    ReturnQuote:
+      type: object
+      required: [returnable, refusal, amount, refundedAfter]
+      properties:
+        returnable: {type: boolean}
+        refusal: {type: string, description: 'Why not, or empty.'}
+        amount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        refundedAfter: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+    CommandOutcome:
+      type: string
+      description: '`REFUSED`: the order does not allow it. `FAILED`: the gateway would not refund.'
+      x-extensible-enum: [PENDING, DONE, REFUSED, FAILED]
+    OrderCommandAnswered:
+      type: object
+      required: [commandId, orderId, outcome]
+      properties:
+        <<: *answer
+        outcome: {$ref: '#/components/schemas/CommandOutcome'}
+        refusal: {type: string, description: A stable code.}
+        refundId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        refundStatus: {type: string, description: As the order shows it.}
+        status: {$ref: '../vocabulary.yaml#/components/schemas/OrderStatus'}
+        refunded: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+    RequestUpdated:
+      type: object
+      required: [requestId, type, state, status, sequence]
+      properties:
+        requestId: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        type: {type: string}
+        orderId: {$ref: '../vocabulary.yaml#/components/schemas/OrderId'}
+        state: {type: string}
+        status: {$ref: '../vocabulary.yaml#/components/schemas/RequestStatus'}
+        sequence: {type: integer, minimum: 1, description: Grows with each event of the request.}
     RawRecord:
       type: object
       required: [system, entity, key, fields, deleted, changedAt, doubtfulTime, sequence]

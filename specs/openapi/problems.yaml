@@ -67,6 +67,12 @@ x-problems:
     es: [No es posible ahora, El estado de este recurso no lo permite.]
     advice: >-
       Read the resource to see where it stands.
+  NO_ACTIVE_FLOW:
+    status: 409
+    en: [This type takes no requests now, 'The request type is disabled, or has no active flow.']
+    es: [Este tipo no admite solicitudes ahora, El tipo de solicitud está desactivado o no tiene un flujo activo.]
+    advice: >-
+      Ask the retailer to activate a flow for it. The key is not used up.
   TOO_MANY_SUBSCRIPTIONS:
     status: 409
     en: [Too many subscriptions, A partner may have 20. Delete one first.]
@@ -79,12 +85,18 @@ x-problems:
     es: [La suscripción está desactivada, Su destino respondió 410. Recupérela para activarla de nuevo.]
     advice: >-
       Mend the endpoint, then post to the subscription's `recover` route, which also sends what it missed.
+  REVISION_MISMATCH:
+    status: 412
+    en: [It has changed meanwhile, If-Match does not hold the current ETag. Nothing was changed.]
+    es: [Cambió entretanto, If-Match no contiene el ETag vigente. No se cambió nada.]
+    advice: >-
+      Read it again, see what the other change was, and send yours with the new `ETag`.
   PAYLOAD_TOO_LARGE:
     status: 413
     en: [The body is too large, The body is over this route's limit.]
     es: [El cuerpo es demasiado grande, El cuerpo supera el límite de esta ruta.]
     advice: >-
-      Keep the body within 1 MiB. Leave out indentation, or split the order.
+      Keep the body within 1 MiB. Leave out indentation, or split the order. A document's limit is its task's `maxBytes`.
   UNSUPPORTED_MEDIA_TYPE:
     status: 415
     en: [The body is not JSON, 'Send the body with Content-Type: application/json.']
@@ -109,6 +121,24 @@ x-problems:
     es: [La clave ya se usó, Esta Idempotency-Key llegó con otro cuerpo. Use una clave nueva para otra solicitud.]
     advice: >-
       Make a new UUID for each new request, and change nothing in a retry.
+  INVALID_FLOW:
+    status: 422
+    en: [The flow is not valid, It was not published. `errors` is the validator's report.]
+    es: [El flujo no es válido, No se publicó. `errors` es el informe del validador.]
+    advice: >-
+      Mend what each `pointer` names. `andes flow validate` gives the same report with lines and columns.
+  DOCUMENT_NOT_ACCEPTED:
+    status: 422
+    en: [The document is not accepted, 'It is not a kind of file that the task takes, or the request has too many.']
+    es: [El documento no se acepta, 'No es un tipo de archivo que la tarea admita, o la solicitud ya tiene demasiados.']
+    advice: >-
+      Send the file's own bytes, not a form or base64. The task's `mediaTypes` lists the kinds that it takes.
+  PRECONDITION_REQUIRED:
+    status: 428
+    en: [If-Match is missing, Send the ETag that you last read as If-Match.]
+    es: [Falta If-Match, Envíe en If-Match el último ETag que leyó.]
+    advice: >-
+      Read the flow or the request type, and copy its `ETag` header.
   RATE_LIMITED:
     status: 429
     retry: true
@@ -159,6 +189,10 @@ x-field-problems:
   MORE_THAN_THE_PRICE: {en: This is more than the amount that it is part of., es: Supera el importe del que forma parte.}
   NOT_FOR_THIS_MODE: {en: This payment mode does not take it., es: Este modo de pago no lo admite.}
   NOT_ALLOWED: {en: This is not one of yours., es: No es uno de los suyos.}
+  CANNOT_CHANGE: {en: This cannot be changed., es: No se puede cambiar.}
+  NO_SUCH_DOCUMENT:
+    en: This is not a document that was uploaded for this task.
+    es: No es un documento que se haya subido para esta tarea.
   URL_NOT_ALLOWED:
     en: This must be an HTTPS URL of a public host, with no user name or password.
     es: Debe ser una URL HTTPS de un servidor público, sin usuario ni contraseña.
@@ -207,6 +241,7 @@ components:
         field: {type: string, description: 'A path like `lines[0].quantity`, a parameter''s name, or `body`.'}
         code: {type: string, description: A key of `x-field-problems`. New values may appear.}
         message: {type: string}
+        pointer: {type: string, description: 'With `INVALID_FLOW`: where in the definition. `code` is then the validator''s.'}
         available: {type: integer, description: 'With `INSUFFICIENT_STOCK`: what you can order of this SKU.'}
         unitPrice: {type: string, format: decimal, description: 'With `PRICE_MISMATCH`: the current price.'}
         currency: {type: string, description: 'With `PRICE_MISMATCH`: its currency.'}

@@ -57,7 +57,7 @@ paths:
               description: >-
                 Verify the signature over the raw body before you parse it. Events can come twice, under the same
                 `id`, and late: ignore the `status` of one whose `sequence` is not above the last that you saw for
-                that order.
+                that order or request.
               parameters:
                 - {name: webhook-id, in: header, required: true, schema: {type: string},
                    description: The event's id. It is the same in every retry.}
@@ -141,6 +141,15 @@ paths:
                           <<: *event
                           type: payment.refund_due
                           data: {<<: *order, status: CANCELLED, sequence: 3, refundId: rf_1, refund: *total}
+                      request.updated:
+                        summary: A request has started, moved, or become stuck. Read it for its data and tasks.
+                        value:
+                          <<: *event
+                          source: /andes/flows
+                          type: request.updated
+                          subject: req_01JC8ZF6
+                          data: {requestId: req_01JC8ZF6, type: return, orderId: ord_01JC8ZB7Q2X9, state: refunded,
+                                 status: COMPLETED, sequence: 3}
                       webhook.test:
                         summary: You asked for a test event. It is about no order.
                         value: {specversion: '1.0', id: evt_01JC8ZD1, source: /andes/webhooks, type: webhook.test,
@@ -341,7 +350,7 @@ components:
       type: string
       description: An event that can be subscribed to.
       enum: [order.confirmed, order.cancelled, order.dispatched, order.delivered, payment.approved, payment.rejected,
-             payment.action_required, payment.refunded, payment.refund_due]
+             payment.action_required, payment.refunded, payment.refund_due, request.updated]
     Subscription:
       type: object
       description: An endpoint of yours, and the events that it gets.
@@ -432,13 +441,25 @@ components:
         id: {type: string}
         source: {type: string}
         type: {type: string, description: 'An `EventType`, or `webhook.test`. New values may appear.'}
-        subject: {type: string, description: The order's id.}
+        subject: {type: string, description: 'The order''s id, or with `request.updated` the request''s.'}
         time: {type: string, format: date-time}
         datacontenttype: {type: string}
         correlationid: {type: string, description: That of the request which placed the order.}
         traceparent: {type: string}
         partnerid: {type: string}
-        data: {$ref: '#/components/schemas/OrderEventData'}
+        data:
+          anyOf: [$ref: '#/components/schemas/OrderEventData', $ref: '#/components/schemas/RequestEventData']
+    RequestEventData:
+      type: object
+      description: The request as it was just after a `request.updated`.
+      required: [requestId, type, state, status, sequence]
+      properties:
+        requestId: {type: string}
+        type: {type: string}
+        orderId: {type: string}
+        state: {type: string}
+        status: {$ref: '../vocabulary.yaml#/components/schemas/RequestStatus'}
+        sequence: {type: integer, description: Grows with each event of the request.}
     OrderEventData:
       type: object
       description: The order as it was just after the event, and what the event's type adds.

@@ -7,16 +7,19 @@ from .customer import Customer
 from .delivery import Delivery
 from .delivery_attempt import DeliveryAttempt
 from .delivery_page import DeliveryPage
+from .document import Document
 from .event_type import EventType
 from .field_error import FieldError
 from .fulfillment import Fulfillment
 from .fulfillment_request import FulfillmentRequest
 from .fulfillment_request_type import FulfillmentRequestType
+from .json_object import JsonObject
 from .line import Line
 from .line_quantity import LineQuantity
 from .line_request import LineRequest
 from .list_deliveries_status import ListDeliveriesStatus
 from .list_orders_status import ListOrdersStatus
+from .list_requests_status import ListRequestsStatus
 from .money import Money
 from .next_action import NextAction
 from .order import Order
@@ -39,6 +42,14 @@ from .product_page import ProductPage
 from .recovery import Recovery
 from .recovery_request import RecoveryRequest
 from .refund import Refund
+from .request import Request
+from .request_event import RequestEvent
+from .request_event_data import RequestEventData
+from .request_failure import RequestFailure
+from .request_history_entry import RequestHistoryEntry
+from .request_page import RequestPage
+from .request_start import RequestStart
+from .request_summary import RequestSummary
 from .reservation import Reservation
 from .shipment import Shipment
 from .stock import Stock
@@ -48,6 +59,7 @@ from .subscription import Subscription
 from .subscription_list import SubscriptionList
 from .subscription_request import SubscriptionRequest
 from .subscription_with_secret import SubscriptionWithSecret
+from .task import Task
 from .webhook_event import WebhookEvent
 
 __all__ = (
@@ -58,16 +70,19 @@ __all__ = (
     "Delivery",
     "DeliveryAttempt",
     "DeliveryPage",
+    "Document",
     "EventType",
     "FieldError",
     "Fulfillment",
     "FulfillmentRequest",
     "FulfillmentRequestType",
+    "JsonObject",
     "Line",
     "LineQuantity",
     "LineRequest",
     "ListDeliveriesStatus",
     "ListOrdersStatus",
+    "ListRequestsStatus",
     "Money",
     "NextAction",
     "Order",
@@ -90,6 +105,14 @@ __all__ = (
     "Recovery",
     "RecoveryRequest",
     "Refund",
+    "Request",
+    "RequestEvent",
+    "RequestEventData",
+    "RequestFailure",
+    "RequestHistoryEntry",
+    "RequestPage",
+    "RequestStart",
+    "RequestSummary",
     "Reservation",
     "Shipment",
     "Stock",
@@ -99,5 +122,6 @@ __all__ = (
     "SubscriptionList",
     "SubscriptionRequest",
     "SubscriptionWithSecret",
+    "Task",
     "WebhookEvent",
 )

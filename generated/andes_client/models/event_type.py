@@ -10,6 +10,7 @@ EventType = Literal[
     "payment.refund_due",
     "payment.refunded",
     "payment.rejected",
+    "request.updated",
 ]
 
 EVENT_TYPE_VALUES: set[EventType] = {
@@ -22,6 +23,7 @@ EVENT_TYPE_VALUES: set[EventType] = {
     "payment.refund_due",
     "payment.refunded",
     "payment.rejected",
+    "request.updated",
 }
 
 

@@ -21,6 +21,7 @@ class FieldError:
         field (str): A path like `lines[0].quantity`, a parameter's name, or `body`.
         code (str): A key of `x-field-problems`. New values may appear.
         message (str):
+        pointer (str | Unset): With `INVALID_FLOW`: where in the definition. `code` is then the validator's.
         available (int | Unset): With `INSUFFICIENT_STOCK`: what you can order of this SKU.
         unit_price (Decimal | Unset): With `PRICE_MISMATCH`: the current price.
         currency (str | Unset): With `PRICE_MISMATCH`: its currency.
@@ -30,6 +31,7 @@ class FieldError:
     field: str
     code: str
     message: str
+    pointer: str | Unset = UNSET
     available: int | Unset = UNSET
     unit_price: Decimal | Unset = UNSET
     currency: str | Unset = UNSET
@@ -42,6 +44,8 @@ class FieldError:
         code = self.code
 
         message = self.message
+
+        pointer = self.pointer
 
         available = self.available
 
@@ -60,6 +64,8 @@ class FieldError:
                 "message": message,
             }
         )
+        if pointer is not UNSET:
+            field_dict["pointer"] = pointer
         if available is not UNSET:
             field_dict["available"] = available
         if unit_price is not UNSET:
@@ -80,6 +86,8 @@ class FieldError:
 
         message = d.pop("message")
 
+        pointer = d.pop("pointer", UNSET)
+
         available = d.pop("available", UNSET)
 
         _unit_price = d.pop("unitPrice", UNSET)
@@ -97,6 +105,7 @@ class FieldError:
             field=field,
             code=code,
             message=message,
+            pointer=pointer,
             available=available,
             unit_price=unit_price,
             currency=currency,

@@ -11,6 +11,7 @@ from ..types import UNSET, Unset
 
 if TYPE_CHECKING:
     from ..models.order_event_data import OrderEventData
+    from ..models.request_event_data import RequestEventData
 
 
 T = TypeVar("T", bound="WebhookEvent")
@@ -25,13 +26,13 @@ class WebhookEvent:
         id (str):
         source (str):
         type_ (str): An `EventType`, or `webhook.test`. New values may appear.
-        subject (str): The order's id.
+        subject (str): The order's id, or with `request.updated` the request's.
         time (datetime.datetime):
         datacontenttype (str):
         correlationid (str): That of the request which placed the order.
         traceparent (str | Unset):
         partnerid (str | Unset):
-        data (OrderEventData | Unset): The order as it was just after the event, and what the event's type adds.
+        data (OrderEventData | RequestEventData | Unset):
     """
 
     specversion: str
@@ -44,10 +45,12 @@ class WebhookEvent:
     correlationid: str
     traceparent: str | Unset = UNSET
     partnerid: str | Unset = UNSET
-    data: OrderEventData | Unset = UNSET
+    data: OrderEventData | RequestEventData | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
+        from ..models.order_event_data import OrderEventData  # noqa: PLC0415
+
         specversion = self.specversion
 
         id = self.id
@@ -68,8 +71,12 @@ class WebhookEvent:
 
         partnerid = self.partnerid
 
-        data: dict[str, Any] | Unset = UNSET
-        if not isinstance(self.data, Unset):
+        data: dict[str, Any] | Unset
+        if isinstance(self.data, Unset):
+            data = UNSET
+        elif isinstance(self.data, OrderEventData):
+            data = self.data.to_dict()
+        else:
             data = self.data.to_dict()
 
         field_dict: dict[str, Any] = {}
@@ -98,6 +105,7 @@ class WebhookEvent:
     @classmethod
     def from_dict(cls: type[T], src_dict: Mapping[str, Any]) -> T:
         from ..models.order_event_data import OrderEventData  # noqa: PLC0415
+        from ..models.request_event_data import RequestEventData  # noqa: PLC0415
 
         d = dict(src_dict)
         specversion = d.pop("specversion")
@@ -120,12 +128,24 @@ class WebhookEvent:
 
         partnerid = d.pop("partnerid", UNSET)
 
-        _data = d.pop("data", UNSET)
-        data: OrderEventData | Unset
-        if isinstance(_data, Unset):
-            data = UNSET
-        else:
-            data = OrderEventData.from_dict(_data)
+        def _parse_data(data: object) -> OrderEventData | RequestEventData | Unset:
+            if isinstance(data, Unset):
+                return data
+            try:
+                if not isinstance(data, dict):
+                    raise TypeError()
+                data_type_0 = OrderEventData.from_dict(data)
+
+                return data_type_0
+            except (TypeError, ValueError, AttributeError, KeyError):
+                pass
+            if not isinstance(data, dict):
+                raise TypeError()
+            data_type_1 = RequestEventData.from_dict(data)
+
+            return data_type_1
+
+        data = _parse_data(d.pop("data", UNSET))
 
         webhook_event = cls(
             specversion=specversion,

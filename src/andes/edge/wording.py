@@ -36,7 +36,7 @@ def word(problem: Problem, language: str, correlation_id: str) -> models.Problem
 
 def _word_field(problem: FieldProblem, language: str) -> models.FieldError:
     message = FIELD_MESSAGE[language][problem.code].format_map(problem.facts)
-    # The facts that the contract names, such as `available`, become fields too.
+    # The facts that the contract names become fields too: `available`, or the flow validator's own code and message.
     return models.FieldError.model_validate(
-        {**problem.facts, "field": problem.field, "code": problem.code, "message": message}
+        {"field": problem.field, "code": problem.code, "message": message, **problem.facts}
     )

@@ -3,7 +3,17 @@
 # plugin: python-betterproto2
 # This file has been @generated
 
-__all__ = ("Address", "DeliveryDetails", "GetDeliveryDetailsRequest", "OrdersServiceBase", "OrdersServiceStub")
+__all__ = (
+    "Address",
+    "CheckOwnerRequest",
+    "DeliveryDetails",
+    "GetDeliveryDetailsRequest",
+    "OrdersServiceBase",
+    "OrdersServiceStub",
+    "Ownership",
+    "OwnershipServiceBase",
+    "OwnershipServiceStub",
+)
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -47,6 +57,20 @@ default_message_pool.register_message("andes.orders.v1", "Address", Address)
 
 
 @dataclass(eq=False, repr=False)
+class CheckOwnerRequest(betterproto2.Message):
+    """
+    For example {order_id: "ord_01JC8ZB7Q2X9", partner_id: "shop"}.
+    """
+
+    order_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    partner_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.orders.v1", "CheckOwnerRequest", CheckOwnerRequest)
+
+
+@dataclass(eq=False, repr=False)
 class DeliveryDetails(betterproto2.Message):
     name: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
 
@@ -77,6 +101,17 @@ class GetDeliveryDetailsRequest(betterproto2.Message):
 default_message_pool.register_message("andes.orders.v1", "GetDeliveryDetailsRequest", GetDeliveryDetailsRequest)
 
 
+@dataclass(eq=False, repr=False)
+class Ownership(betterproto2.Message):
+    is_owner: "bool" = betterproto2.field(1, betterproto2.TYPE_BOOL)
+    """
+    False for an unknown order too.
+    """
+
+
+default_message_pool.register_message("andes.orders.v1", "Ownership", Ownership)
+
+
 class OrdersServiceStub(betterproto2_grpclib.ServiceStub):
     """
     The one way in which personal data leaves the orders service. Only the OMS adapter may call it:
@@ -100,6 +135,30 @@ class OrdersServiceStub(betterproto2_grpclib.ServiceStub):
             "/andes.orders.v1.OrdersService/GetDeliveryDetails",
             message,
             DeliveryDetails,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+
+class OwnershipServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    Lets flows refuse a request about another partner's order at once. Only flows may call it.
+    """
+
+    async def check_owner(
+        self,
+        message: "CheckOwnerRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Ownership":
+
+        return await self._unary_unary(
+            "/andes.orders.v1.OwnershipService/CheckOwner",
+            message,
+            Ownership,
             timeout=timeout,
             deadline=deadline,
             metadata=metadata,
@@ -135,5 +194,31 @@ class OrdersServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_UNARY,
                 GetDeliveryDetailsRequest,
                 DeliveryDetails,
+            ),
+        }
+
+
+class OwnershipServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    Lets flows refuse a request about another partner's order at once. Only flows may call it.
+    """
+
+    async def check_owner(self, message: "CheckOwnerRequest") -> "Ownership":
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_check_owner(self, stream: "grpclib.server.Stream[CheckOwnerRequest, Ownership]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.check_owner(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.orders.v1.OwnershipService/CheckOwner": grpclib.const.Handler(
+                self.__rpc_check_owner,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                CheckOwnerRequest,
+                Ownership,
             ),
         }

@@ -1,0 +1,313 @@
+from http import HTTPStatus
+from typing import Any
+
+import httpx
+
+from ... import errors
+from ...client import AuthenticatedClient, Client
+from ...models.list_requests_status import (
+    ListRequestsStatus,
+)
+from ...models.problem import Problem
+from ...models.request_page import RequestPage
+from ...types import UNSET, Response, Unset
+
+
+def _get_kwargs(
+    *,
+    order_id: str | Unset = UNSET,
+    type_: str | Unset = UNSET,
+    state: str | Unset = UNSET,
+    status: ListRequestsStatus | Unset = UNSET,
+    limit: int | Unset = 50,
+    cursor: str | Unset = UNSET,
+) -> dict[str, Any]:
+
+    params: dict[str, Any] = {}
+
+    params["orderId"] = order_id
+
+    params["type"] = type_
+
+    params["state"] = state
+
+    json_status: str | Unset = UNSET
+    if not isinstance(status, Unset):
+        json_status = status
+
+    params["status"] = json_status
+
+    params["limit"] = limit
+
+    params["cursor"] = cursor
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
+
+    _kwargs: dict[str, Any] = {
+        "method": "get",
+        "url": "/v1/requests",
+        "params": params,
+    }
+
+    return _kwargs
+
+
+def _parse_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Problem | RequestPage | None:
+    if response.status_code == 200:
+        response_200 = RequestPage.from_dict(response.json())
+
+        return response_200
+
+    if response.status_code == 400:
+        response_400 = Problem.from_dict(response.json())
+
+        return response_400
+
+    if response.status_code == 401:
+        response_401 = Problem.from_dict(response.json())
+
+        return response_401
+
+    if response.status_code == 403:
+        response_403 = Problem.from_dict(response.json())
+
+        return response_403
+
+    if response.status_code == 429:
+        response_429 = Problem.from_dict(response.json())
+
+        return response_429
+
+    if response.status_code == 500:
+        response_500 = Problem.from_dict(response.json())
+
+        return response_500
+
+    if response.status_code == 503:
+        response_503 = Problem.from_dict(response.json())
+
+        return response_503
+
+    if client.raise_on_unexpected_status:
+        raise errors.UnexpectedStatus(response.status_code, response.content)
+    else:
+        return None
+
+
+def _build_response(
+    *, client: AuthenticatedClient | Client, response: httpx.Response
+) -> Response[Problem | RequestPage]:
+    return Response(
+        status_code=HTTPStatus(response.status_code),
+        content=response.content,
+        headers=response.headers,
+        parsed=_parse_response(client=client, response=response),
+    )
+
+
+def sync_detailed(
+    *,
+    client: AuthenticatedClient,
+    order_id: str | Unset = UNSET,
+    type_: str | Unset = UNSET,
+    state: str | Unset = UNSET,
+    status: ListRequestsStatus | Unset = UNSET,
+    limit: int | Unset = 50,
+    cursor: str | Unset = UNSET,
+) -> Response[Problem | RequestPage]:
+    """List requests
+
+     Yours, newest first. Staff get every partner's.
+
+    Args:
+        order_id (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        type_ (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        state (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        status (ListRequestsStatus | Unset):
+        limit (int | Unset):  Default: 50.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[Problem | RequestPage]
+    """
+
+    kwargs = _get_kwargs(
+        order_id=order_id,
+        type_=type_,
+        state=state,
+        status=status,
+        limit=limit,
+        cursor=cursor,
+    )
+
+    response = client.get_httpx_client().request(
+        **kwargs,
+    )
+
+    return _build_response(client=client, response=response)
+
+
+def sync(
+    *,
+    client: AuthenticatedClient,
+    order_id: str | Unset = UNSET,
+    type_: str | Unset = UNSET,
+    state: str | Unset = UNSET,
+    status: ListRequestsStatus | Unset = UNSET,
+    limit: int | Unset = 50,
+    cursor: str | Unset = UNSET,
+) -> Problem | RequestPage | None:
+    """List requests
+
+     Yours, newest first. Staff get every partner's.
+
+    Args:
+        order_id (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        type_ (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        state (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        status (ListRequestsStatus | Unset):
+        limit (int | Unset):  Default: 50.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Problem | RequestPage
+    """
+
+    return sync_detailed(
+        client=client,
+        order_id=order_id,
+        type_=type_,
+        state=state,
+        status=status,
+        limit=limit,
+        cursor=cursor,
+    ).parsed
+
+
+async def asyncio_detailed(
+    *,
+    client: AuthenticatedClient,
+    order_id: str | Unset = UNSET,
+    type_: str | Unset = UNSET,
+    state: str | Unset = UNSET,
+    status: ListRequestsStatus | Unset = UNSET,
+    limit: int | Unset = 50,
+    cursor: str | Unset = UNSET,
+) -> Response[Problem | RequestPage]:
+    """List requests
+
+     Yours, newest first. Staff get every partner's.
+
+    Args:
+        order_id (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        type_ (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        state (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        status (ListRequestsStatus | Unset):
+        limit (int | Unset):  Default: 50.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Response[Problem | RequestPage]
+    """
+
+    kwargs = _get_kwargs(
+        order_id=order_id,
+        type_=type_,
+        state=state,
+        status=status,
+        limit=limit,
+        cursor=cursor,
+    )
+
+    response = await client.get_async_httpx_client().request(**kwargs)
+
+    return _build_response(client=client, response=response)
+
+
+async def asyncio(
+    *,
+    client: AuthenticatedClient,
+    order_id: str | Unset = UNSET,
+    type_: str | Unset = UNSET,
+    state: str | Unset = UNSET,
+    status: ListRequestsStatus | Unset = UNSET,
+    limit: int | Unset = 50,
+    cursor: str | Unset = UNSET,
+) -> Problem | RequestPage | None:
+    """List requests
+
+     Yours, newest first. Staff get every partner's.
+
+    Args:
+        order_id (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        type_ (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        state (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+        status (ListRequestsStatus | Unset):
+        limit (int | Unset):  Default: 50.
+        cursor (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a
+            letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not
+            `85123a`.
+
+    Raises:
+        errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
+        httpx.TimeoutException: If the request takes longer than Client.timeout.
+
+    Returns:
+        Problem | RequestPage
+    """
+
+    return (
+        await asyncio_detailed(
+            client=client,
+            order_id=order_id,
+            type_=type_,
+            state=state,
+            status=status,
+            limit=limit,
+            cursor=cursor,
+        )
+    ).parsed
