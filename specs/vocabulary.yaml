@@ -42,8 +42,16 @@ components:
         `PAYMENT_DECLINED`: the bank said no. `RESERVATION_EXPIRED`: nothing was paid in time. `PAYMENT_UNKNOWN`:
         the gateway gave no outcome for an hour after that; a charge that turns up is refunded. `OUT_OF_STOCK`: the
         money came after the reservation had ended and the stock was gone; it is refunded. `CANCELLED_BY_RETAILER`:
-        the retailer stopped it after confirming it; it is refunded. New values may appear.
-      x-extensible-enum: [PAYMENT_DECLINED, RESERVATION_EXPIRED, PAYMENT_UNKNOWN, OUT_OF_STOCK, CANCELLED_BY_RETAILER]
+        the retailer stopped it after confirming it; it is refunded. `CANCELLED_BY_PARTNER`: a request of yours stopped
+        it; it is refunded. New values may appear.
+      x-extensible-enum: [PAYMENT_DECLINED, RESERVATION_EXPIRED, PAYMENT_UNKNOWN, OUT_OF_STOCK, CANCELLED_BY_RETAILER,
+                          CANCELLED_BY_PARTNER]
+    RequestStatus:
+      type: string
+      description: >-
+        `RUNNING`: the layer is at work on it. `WAITING`: it needs an event, from you or from staff. `STUCK`: it waits
+        for an operator. `COMPLETED`: its `state` is the outcome. `ABANDONED`: an operator ended it. New values may appear.
+      x-extensible-enum: [RUNNING, WAITING, STUCK, COMPLETED, ABANDONED]
     PaymentMode:
       type: string
       description: '`CAPTURE`: the layer charges the card. `EXTERNAL`: the partner has collected the money.'

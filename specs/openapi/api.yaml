@@ -40,6 +40,8 @@ components:
             stock:read: Read stock.
             orders:write: Place orders.
             orders:read: Read your own orders.
+            requests:write: Ask for returns and cancellations of your own orders.
+            requests:read: Read your own requests.
             webhooks:manage: Manage your webhook subscriptions.
             sandbox:control: Use the sandbox controls. Staff only.
   parameters:

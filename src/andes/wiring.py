@@ -162,6 +162,11 @@ def stripe_account(settings: Settings) -> StripeAccount:
     )
 
 
+def _tags_of(services: set[str]) -> set[str]:
+    """A tag is named after its service. Flows has a second one, for partners."""
+    return services | {"requests"} if "flows" in services else services
+
+
 def edge_of(process: Process, health: HealthApi) -> ASGIApp:
     """Serves every tag of the contract but those of services that run elsewhere."""
     identity, quotas = process.settings.identity, process.settings.quotas
@@ -169,7 +174,7 @@ def edge_of(process: Process, health: HealthApi) -> ASGIApp:
     for host in process.hosts.values():
         handlers |= host.handlers
     return build_app(
-        {route.tag for route in ROUTES.values()} - ({*SERVICES, "sandbox"} - set(process.hosts)),
+        {route.tag for route in ROUTES.values()} - _tags_of({*SERVICES, "flows", "sandbox"} - set(process.hosts)),
         handlers,
         TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), process.http, process.clock),
         Quotas(MemoryStorage(), quotas.default, quotas.partners),
