@@ -6,6 +6,8 @@ from importlib.resources import files
 from typing import Any, Literal
 
 
-def load_spec(name: Literal["openapi", "partner", "routing", "asyncapi"]) -> dict[str, Any]:
+def load_spec(
+    name: Literal["openapi", "partner", "routing", "asyncapi", "flow-definition", "flow-catalogue", "flow-scenario"],
+) -> dict[str, Any]:
     spec: dict[str, Any] = json.loads((files(__name__) / "specs" / f"{name}.json").read_bytes())
     return spec
