@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from ruamel.yaml import YAML
 
 from codegen import bundling, generators, tables, typescript
 
@@ -74,6 +75,7 @@ def _render(specs: Path) -> dict[str, bytes]:
         files = _read_tree(root)
 
     bundles = {"openapi": openapi, "partner": partner, "routing": bundling.for_routing(openapi), "asyncapi": asyncapi}
+    bundles |= {f"flow-{path.stem}": YAML(typ="safe").load(path) for path in sorted((specs / "flows").glob("*.yaml"))}
     for name, document in bundles.items():
         files[f"andes_contracts/specs/{name}.json"] = bundling.dump(document).encode()
     files |= _render_templates(
