@@ -54,6 +54,7 @@ ROUTES: dict[str, Route] = {
     "getReadiness": Route("health", "get_readiness", {}, None),
     "getStock": Route("inventory", "get_stock", {"sku": "sku", "storeId": "store_id", "channel": "channel"}, None),
     "listStockChanges": Route("inventory", "list_stock_changes", {"storeId": "store_id", "channel": "channel", "limit": "limit", "cursor": "cursor"}, None),
+    "getMetrics": Route("monitoring", "get_metrics", {}, None),
     "listOrders": Route("orders", "list_orders", {"externalOrderId": "external_order_id", "status": "status", "updatedSince": "updated_since", "limit": "limit", "cursor": "cursor"}, None),
     "createOrder": Route("orders", "create_order", {"Idempotency-Key": "idempotency_key"}, models.OrderRequest),
     "getOrder": Route("orders", "get_order", {"orderId": "order_id"}, None),
@@ -309,6 +310,18 @@ class InventoryApi(Protocol[Call]):
 
 def bind_inventory(api: InventoryApi[Call]) -> Handlers:
     return _handlers("inventory", api)
+
+
+class MonitoringApi(Protocol[Call]):
+    async def get_metrics(
+        self,
+        call: Call,
+    ) -> Reply[bytes]:
+        """GET /metrics: Read this process's metrics"""
+
+
+def bind_monitoring(api: MonitoringApi[Call]) -> Handlers:
+    return _handlers("monitoring", api)
 
 
 class OrdersApi(Protocol[Call]):

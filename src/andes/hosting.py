@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from andes.messaging import consumer, outbox
 from andes.messaging.consumer import Consumer
@@ -26,6 +26,14 @@ SHARED_TABLES = ("andes.storage", "andes.messaging")
 PRUNE_EVERY = timedelta(minutes=10)
 
 
+class Reading(NamedTuple):
+    """One value of a gauge in andes.vitals."""
+
+    gauge: str
+    label: str
+    value: float
+
+
 class Host:
     def __init__(self, database: Database, transport: Transport, clock: Clock, backoff: Backoff) -> None:
         self.name = database.name
@@ -39,6 +47,9 @@ class Host:
         self.pollers: list[Poller] = []
         self.handlers: Handlers = {}
         self.services: dict[Service, str] = {}
+        # For each system that it calls, whether the breaker is open.
+        self.breakers: dict[str, Callable[[], bool]] = {}
+        self.probes: list[Callable[[], Awaitable[list[Reading]]]] = []
         self.prune("inbox", consumer.prune_inbox)
 
     def answer(self, handlers: Handlers) -> None:

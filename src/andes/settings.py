@@ -112,6 +112,12 @@ class Webhooks(Section):
     allow_http: bool = False
 
 
+class Telemetry(Section):
+    otlp_endpoint: Url | None = None
+    traced_share: float = Field(default=1, ge=0, le=1)
+    metrics_secret: Annotated[SecretStr, Field(min_length=24)] | None = None
+
+
 class Settings(Section):
     # A DSN for each service and adapter, and one for `events`.
     databases: dict[str, Secret] = {}
@@ -125,6 +131,7 @@ class Settings(Section):
     orders: Orders = Orders()
     payments: Payments = Payments()
     webhooks: Webhooks = Webhooks()
+    telemetry: Telemetry = Telemetry()
     # Each is checked against its own adapter's settings.
     adapters: dict[str, dict[str, Any]] = {}
     # UTC, unless it has an offset.

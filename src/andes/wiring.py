@@ -5,18 +5,21 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 import aiohttp
 from grpclib.client import Channel
 from limits.aio.storage import MemoryStorage
 from starlette.types import ASGIApp
 
+from andes import vitals
 from andes.adapters import registry
 from andes.adapters.kit import Context
 from andes.adapters.kit.reprocessing import Reprocessing
 from andes.channels import Channels
 from andes.edge.app import build_app
 from andes.edge.health import HealthApi
+from andes.edge.monitoring import MonitoringApi
 from andes.edge.quotas import Quotas
 from andes.edge.tokens import Issuer, TokenVerifier
 from andes.hosting import SHARED_TABLES, Host
@@ -44,7 +47,7 @@ from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
 from andes.webhooks import service as webhooks
 from andes.webhooks.guard import Guard
 from andes.webhooks.sending import open_sender
-from andes_contracts.routes import ROUTES, bind_health, bind_reference
+from andes_contracts.routes import ROUTES, bind_health, bind_monitoring, bind_reference
 
 SERVICES = {
     "pricing": pricing,
@@ -102,7 +105,13 @@ class Process:
 
 @asynccontextmanager
 async def open_process(settings: Settings, clock: Clock, names: Iterable[str]) -> AsyncIterator[Process]:
+    names, telemetry = list(names), settings.telemetry
     async with AsyncExitStack() as resources:
+        if telemetry.otlp_endpoint:
+            # Imported only when used, since it adds to start-up time and memory.
+            from andes.telemetry.export import exporting
+
+            await resources.enter_async_context(exporting(telemetry.otlp_endpoint, telemetry.traced_share, names))
         transport = await resources.enter_async_context(open_log(settings.dsn("events"), clock))
         # Each kind of job has its own limit, so the pool needs none.
         http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
@@ -171,6 +180,8 @@ def edge_of(process: Process, health: HealthApi) -> ASGIApp:
     """Serves every tag of the contract but those of services that run elsewhere."""
     identity, quotas = process.settings.identity, process.settings.quotas
     handlers = bind_health(health) | bind_reference(ReferenceApi(in_sandbox="sandbox" in process.hosts))
+    secret = process.settings.telemetry.metrics_secret
+    handlers |= bind_monitoring(MonitoringApi(secret, partial(vitals.exposition, process.hosts)))
     for host in process.hosts.values():
         handlers |= host.handlers
     return build_app(

@@ -1,6 +1,7 @@
 """Gives Schemathesis what a schema cannot say, such as real SKUs and totals that add up, so that it gets past 4xx.
 
-Only cases that are meant to be valid are touched.
+Only cases that are meant to be valid are touched. A file `fuzzing/NAME.py` beside this one adds a service's own:
+`async def prepare(layer)` makes what it needs and returns more of the world, and `repairs(world)` returns its table.
 """
 
 import json
@@ -13,6 +14,7 @@ import schemathesis
 
 from andes.edge.card_numbers import holds_card_number
 from andes.sandbox.gateway.bank import sign
+from tests.contract.fuzzing import SERVICES
 
 WORLD = json.loads(os.environ["ANDES_FUZZING_WORLD"])
 
@@ -99,6 +101,10 @@ def deliver_order(case):
     case.body["orderId"] = WORLD["registeredOrder"]
 
 
+def send_the_metrics_secret(case):
+    case.headers["Authorization"] = f"Bearer {WORLD['metricsSecret']}"
+
+
 REPAIRS = {
     "dispatchOrder": ship_one_unit,
     "cancelOmsLines": ship_one_unit,
@@ -116,7 +122,23 @@ REPAIRS = {
     "getPrices": read_a_real_sku,
     "getStock": read_a_real_sku,
     "authenticateCustomer": authenticate_customer,
+    "getMetrics": send_the_metrics_secret,
+    **{operation: repair for service in SERVICES for operation, repair in service.repairs(WORLD).items()},
 }
+
+
+@schemathesis.auth()
+class Tokens:
+    """Staff's token where only staff may call, and otherwise a partner's."""
+
+    def get(self, _case, _context):
+        return WORLD
+
+    def set(self, case, world, _context):
+        definition = case.operation.definition.raw
+        if definition["security"]:
+            token = world["partnerToken" if definition["security"][0]["oauth"] else "staffToken"]
+            case.headers["Authorization"] = f"Bearer {token}"
 
 
 def operation_id(case):

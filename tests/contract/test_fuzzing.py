@@ -1,12 +1,16 @@
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
 import pytest
 
 from andes.sandbox import cast
+from andes_contracts import load_spec
 from andes_contracts.routes import ROUTES
+from codegen.bundling import operations
+from tests.contract.fuzzing import SERVICES
 from tests.support.process import ROOT, run
 from tests.support.webhooks import subscribe
 
@@ -31,11 +35,20 @@ async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(only_
         "statuses": str(tmp_path / "statuses"),
     }
     scopes = " ".join(cast.CLIENTS[client]["scope"] for client in ("shop", "operator"))
-    token = await layer.token(cast.CLIENTS["shop"] | {"scope": scopes})
+    roles = sorted(
+        {role for *_, operation in operations(load_spec("openapi")) for role in operation.get("x-roles", ())}
+    )
+    world["partnerToken"] = await layer.token(cast.CLIENTS["shop"] | {"scope": scopes})
+    world["staffToken"] = await layer.token({"realm_access": {"roles": roles}})
+    world["metricsSecret"] = layer.process.settings.telemetry.metrics_secret.get_secret_value()
+    for service in SERVICES:
+        world |= await service.prepare(layer)
+    # For work on a few routes: a regular expression of operationIds.
+    only = os.environ.get("ANDES_FUZZ_ONLY", ".")
 
     done = await run(
         *(Path(sys.executable).parent / "schemathesis", "run", ROOT / "generated/andes_contracts/specs/openapi.json"),
-        *("--url", layer.url, "--header", f"Authorization: Bearer {token}", "--checks", "all"),
+        *("--url", layer.url, "--include-operation-id-regex", only, "--checks", "all"),
         # This check cannot be left out alone, so it gets a limit that no reply reaches before its timeout.
         *("--max-response-time", "600"),
         *("--max-examples", "20", "--seed", "1", "--generation-database", "none", "--no-color", "--no-shrink"),
@@ -48,5 +61,7 @@ async def test_schemathesis_finds_nothing_and_reaches_a_2xx_on_every_route(only_
     )
     assert done.returncode == 0, done.stdout + done.stderr
     seen = [line.split() for line in (tmp_path / "statuses").read_text().splitlines()]
-    assert {operation for operation, status in seen if status.startswith("2")} == set(ROUTES)
+    assert {operation for operation, status in seen if status.startswith("2")} == {
+        name for name in ROUTES if re.search(only, name)
+    }
     assert await layer.broken() == set()

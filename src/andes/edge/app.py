@@ -1,5 +1,6 @@
 """The Connexion application: it routes by operationId and applies each operation's security."""
 
+import time
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ import structlog
 from connexion import AsyncApp, Resolver
 from connexion.middleware.routing import RoutingMiddleware
 from connexion.middleware.security import SecurityMiddleware
+from opentelemetry.trace import Span
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
@@ -20,14 +22,14 @@ from andes.edge.quotas import Quotas
 from andes.edge.tokens import TokenVerifier
 from andes.problems import Problem
 from andes.runtime.faults import Mistake, Unavailable
-from andes.telemetry import trace
+from andes.telemetry import metrics, spans, trace
 from andes_contracts import load_spec
 from andes_contracts.problems import Code
 from andes_contracts.routes import ROUTES, Handlers, Reply
 
 log = structlog.get_logger()
 
-_PROBES = ("/healthz", "/readyz")
+_PROBES = ("/healthz", "/readyz", "/metrics")
 _STANDING_HEADERS = {
     Code.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"},
     Code.REQUEST_IN_PROGRESS: {"Retry-After": "1"},
@@ -52,13 +54,24 @@ def build_app(
         for path, item in spec["paths"].items()
     }
     spec["paths"] = {path: item for path, item in paths.items() if item}
-    app = AsyncApp(__name__, middlewares=[RoutingMiddleware, SecurityMiddleware, OperationMiddleware])
+    app = AsyncApp(__name__, middlewares=[RoutingMiddleware, _Naming, SecurityMiddleware, OperationMiddleware])
     app.add_api(
         spec,
         resolver=Resolver(handlers.__getitem__),
         security_map={"oauth2": partial(_OAuth, tokens, quotas)},
     )
     return _Edge(_Bounded(app, at_once), spec["paths"])
+
+
+class _Naming:
+    """Notes the operation as soon as it is routed, so that a refused token counts under it too."""
+
+    def __init__(self, app: ASGIApp, **_: object) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["andes.call"].operation = scope["extensions"]["connexion_routing"]["operation_id"]
+        await self._app(scope, receive, send)
 
 
 class _Bounded:
@@ -100,10 +113,11 @@ class _OAuth:
 
 
 class _Edge:
-    """Gives each request its correlation id, and turns whatever goes wrong into a problem."""
+    """Gives each request its trace, turns whatever goes wrong into a problem, and counts it."""
 
-    def __init__(self, app: ASGIApp, paths: dict[str, dict[str, object]]) -> None:
+    def __init__(self, app: ASGIApp, paths: dict[str, dict[str, Any]]) -> None:
         self._app = app
+        self._routes = {operation["operationId"]: path for path, item in paths.items() for operation in item.values()}
         self._methods = [(compile_path(path)[0], [m.upper() for m in item]) for path, item in paths.items()]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -111,8 +125,9 @@ class _Edge:
         for raw_name, raw_value in scope["headers"]:
             name, value = raw_name.decode("latin-1"), raw_value.decode("latin-1").strip()
             headers[name] = f"{headers[name]}, {value}" if name in headers else value
-        call = Call(headers, trace.continue_from(headers.get("x-correlation-id"), headers.get("traceparent")))
-        trace.adopt(call.trace)
+        span, following = spans.for_request(headers.get("x-correlation-id"), headers.get("traceparent"))
+        call, started = Call(headers, following), time.perf_counter()
+        trace.adopt(following)
         try:
             # The router would answer with a redirect, built from the Host header.
             if scope["path"].endswith("/"):
@@ -126,6 +141,22 @@ class _Edge:
             body = wording.word(problem, language, call.trace.correlation_id)
             extra = {"Content-Language": language, **_STANDING_HEADERS.get(problem.code, {}), **problem.headers}
             await send_reply(send, call, Reply(body, body.status, extra), "application/problem+json")
+        metrics.REQUESTS.labels(call.operation, call.status).observe(time.perf_counter() - started)
+        if span.is_recording() and scope["path"] not in _PROBES:
+            self._end(span, call, scope["method"])
+
+    def _end(self, span: Span, call: Call, method: str) -> None:
+        # The route, since the path can hold a submitted value.
+        if route := self._routes.get(call.operation):
+            span.update_name(f"{method} {route}")
+            span.set_attributes({"http.request.method": method, "http.route": route})
+        span.set_attribute("http.response.status_code", call.status)
+        span.set_attribute("andes.correlation_id", call.trace.correlation_id)
+        if call.caller.partner_id:
+            span.set_attribute("andes.partner_id", call.caller.partner_id)
+        if call.status >= 500:
+            spans.fail(span, str(call.status))
+        span.end()
 
     def _as_problem(self, error: Exception, path: str) -> Problem:
         match error:

@@ -16,6 +16,9 @@ class Call:
     trace: Trace
     caller: Caller = ANONYMOUS
     raw_body: bytes = b""
+    # The operationId, once it is routed, and the status, once it is answered.
+    operation: str = "none"
+    status: int = 0
     # Added to the reply, whatever it turns out to be.
     reply_headers: dict[str, str] = field(default_factory=dict)
 

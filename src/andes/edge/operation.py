@@ -75,6 +75,7 @@ class Operation:
 
 
 async def send_reply(send: Send, call: Call, reply: Reply[Any], media_type: str = "application/json") -> None:
+    call.status = reply.status
     headers = {"X-Correlation-Id": call.trace.correlation_id, **call.reply_headers}
     body = b""
     if reply.body is not None:

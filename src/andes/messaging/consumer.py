@@ -1,8 +1,11 @@
 """Applies a topic's events once each, and sets aside those that can never be applied."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Generic, TypeVar
+
+from opentelemetry.trace import SpanKind
 
 from andes.messaging import dead_letters, envelope
 from andes.messaging.envelope import Event, Undeliverable
@@ -11,6 +14,7 @@ from andes.runtime.clock import Clock
 from andes.runtime.faults import Unavailable
 from andes.runtime.loops import paced
 from andes.storage.database import Database, Transaction, columns
+from andes.telemetry import metrics, spans
 from andes.telemetry.logs import describe
 from andes_contracts.base import Model
 from andes_contracts.topics import Topic
@@ -33,6 +37,7 @@ class Consumer(Generic[Data]):
         self._clock = clock
         self._topic = topic
         self._handler = handler
+        self._handled = metrics.EVENTS.labels(database.name, topic.address)
 
     async def run(self) -> None:
         await self._transport.consume(self._database.name, self._topic.address, self.apply)
@@ -73,7 +78,25 @@ class Consumer(Generic[Data]):
     async def _handle(self, tx: Transaction, messages: Sequence[Message], *, again: bool) -> None:
         events = [envelope.decode(self._topic, message) async for message in paced(messages)]
         if fresh := events if again else await self._drop_repeats(tx, events):
-            await self._handler(tx, fresh)
+            await self._handle_in_spans(tx, fresh)
+            tx.after_commit(lambda: self._handled.inc(len(fresh)))
+
+    async def _handle_in_spans(self, tx: Transaction, events: list[Event[Data]]) -> None:
+        """A batch mixes traces, so each event has a span of its own, as long as the batch."""
+        topic, started = self._topic.address, []
+        for index, event in enumerate(events):
+            if spans.is_recorded(event.trace):
+                attributes = {
+                    "messaging.destination.name": topic,
+                    "messaging.destination.partition.id": str(event.message.partition),
+                    "messaging.consumer.group.name": self._database.name,
+                    "andes.event": type(event.data).__name__,
+                }
+                span, onward = spans.start(f"process {topic}", SpanKind.CONSUMER, event.trace, attributes)
+                started.append(span)
+                events[index] = replace(event, trace=onward)
+        with spans.ending(*started):
+            await self._handler(tx, events)
 
     async def _drop_repeats(self, tx: Transaction, events: list[Event[Data]]) -> list[Event[Data]]:
         # An event with no key comes once on each partition, and each of those counts.

@@ -70,5 +70,10 @@ async def count(queries: Queries, topic: str) -> int:
     return int(await queries.value("SELECT count(*) FROM dead_letters WHERE topic = $1", topic))
 
 
+async def counts(queries: Queries) -> dict[str, int]:
+    rows = await queries.fetch("SELECT topic, count(*) FROM dead_letters GROUP BY topic")
+    return {row["topic"]: row["count"] for row in rows}
+
+
 def _digest(message: Message) -> bytes:
     return hashlib.sha256(message.payload).digest()

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from andes.messaging.transport import Message
-from andes.storage.database import Transaction
+from andes.storage.database import Queries, Transaction
 
 
 async def record(
@@ -19,6 +19,12 @@ async def record(
         # A source whose clock runs ahead must not look fresh after it has stopped.
         *(message.topic, feed, message.partition, message.partitions, min(as_of, now), held_back or []),
     )
+
+
+async def reached(queries: Queries) -> dict[str, datetime]:
+    """For each feed that this service has heard from, the time that its slowest partition has got to."""
+    rows = await queries.fetch("SELECT feed, min(as_of) FROM feed_progress GROUP BY feed")
+    return {row["feed"]: row["min"] for row in rows}
 
 
 def sql(topic: str, feed: str, key: str) -> str:

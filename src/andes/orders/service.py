@@ -1,3 +1,5 @@
+from functools import partial
+
 from grpclib.client import Channel
 
 from andes.channels import Channels
@@ -10,6 +12,7 @@ from andes.orders.placing import Keys, Placing
 from andes.orders.repairs import OrderRepairs
 from andes.orders.saga import TIMER, Saga
 from andes.orders.stockroom import Stockroom
+from andes.orders.vitals import waiting_orders
 from andes.pricebook import feeds
 from andes.rpc.client import TIMEOUT_SECONDS
 from andes.storage import idempotency
@@ -29,6 +32,7 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> Non
     host.consume(topics.FULFILLMENT, saga.on_events)
     host.offer(OrderRepairs(host.database, saga), to="operations")
     host.work(TIMER, saga.on_timer, at_once=16)
+    host.probes.append(partial(waiting_orders, host))
     host.prune("keys", idempotency.prune)
     host.prune("claims", store.prune_claims)
     host.answer(bind_orders(OrdersApi(host.database, Placing(host, channels, keys, stockroom, saga))))

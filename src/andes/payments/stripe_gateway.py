@@ -12,6 +12,7 @@ import stripe
 from andes import money
 from andes.payments.gateway import BadSignature, Intent, KeySpent, LedgerEntry, RefundOutcome, State
 from andes.runtime.faults import Unavailable
+from andes.telemetry import metrics
 
 TIMEOUT = aiohttp.ClientTimeout(total=30, sock_connect=5)
 # Where Stripe's minor unit is not ISO 4217's.
@@ -144,7 +145,8 @@ class StripeGateway:
 def _answer_or_unavailable() -> Iterator[None]:
     """A lost reply is not a decline, and neither is a wrong API key. Stripe's messages can quote the token."""
     try:
-        yield
+        with metrics.outside_call("the gateway"):
+            yield
     except stripe.StripeError as error:
         # Stripe keeps a 500 or a 400 under its key; a 503 or a 429 never reached the key.
         kind = KeySpent if error.http_status in (400, 500) else Unavailable

@@ -39,5 +39,6 @@ def _fresh() -> dict[str, str]:
     return {
         **{key: b64encode(value).decode() for key, value in keys.items()},
         "orders.payments_key_name": "first",
+        "telemetry.metrics_secret": secrets.token_urlsafe(32),
         **{f"rpc.secrets.{caller}": secrets.token_urlsafe(32) for caller in RPC_CALLERS},
     }

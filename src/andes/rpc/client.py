@@ -8,19 +8,20 @@ from grpclib import GRPCError, Status
 from grpclib.client import Channel
 from grpclib.events import SendRequest, listen
 from grpclib.exceptions import ProtocolError, StreamTerminatedError
+from opentelemetry.trace import SpanKind
 
 from andes.runtime.faults import Mistake, Unavailable
-from andes.telemetry import trace
+from andes.telemetry import spans, trace
 
 TIMEOUT_SECONDS = 5
 
 
-def endpoint(address: str) -> dict[str, Any]:
-    """`unix:PATH` or `HOST:PORT`, as grpclib takes it."""
+def endpoint(address: str, tls: SSLContext | None) -> dict[str, Any]:
+    """`unix:PATH`, which needs no TLS, or `HOST:PORT`, as grpclib takes it."""
     if address.startswith("unix:"):
         return {"path": address.removeprefix("unix:")}
     parts = urlsplit(f"//{address}")
-    return {"host": parts.hostname, "port": parts.port}
+    return {"host": parts.hostname, "port": parts.port, "ssl": tls}
 
 
 def channel_to(address: str, secret: str, tls: SSLContext | None = None) -> Channel:
@@ -32,7 +33,7 @@ def channel_to(address: str, secret: str, tls: SSLContext | None = None) -> Chan
         if following.partner_id:
             request.metadata["x-partner-id"] = following.partner_id
 
-    channel = Channel(**endpoint(address), ssl=None if address.startswith("unix:") else tls)
+    channel = Channel(**endpoint(address, tls))
     listen(channel, SendRequest, add_metadata)
     return channel
 
@@ -41,7 +42,8 @@ def channel_to(address: str, secret: str, tls: SSLContext | None = None) -> Chan
 def calling(service: str) -> Iterator[None]:
     """Turns every way of not getting an answer into Unavailable."""
     try:
-        yield
+        with spans.around(f"call {service}", SpanKind.CLIENT):
+            yield
     except (OSError, StreamTerminatedError, ProtocolError) as error:
         raise Unavailable(f"{service}: {type(error).__name__}") from error
     except GRPCError as error:

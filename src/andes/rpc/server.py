@@ -9,10 +9,11 @@ import structlog
 from grpclib import GRPCError, Status
 from grpclib.const import Handler
 from grpclib.server import Server, Stream
+from opentelemetry.trace import SpanKind
 
 from andes.rpc.client import TIMEOUT_SECONDS, endpoint
 from andes.runtime.faults import Mistake, Unavailable
-from andes.telemetry import trace
+from andes.telemetry import spans, trace
 
 log = structlog.get_logger()
 
@@ -27,7 +28,7 @@ async def serving_rpc(address: str, services: Mapping[Service, str], tls: SSLCon
     calls = _Calls()
     server = Server([_Guarded(service, secret, calls) for service, secret in services.items()])
     try:
-        await server.start(**endpoint(address), ssl=None if address.startswith("unix:") else tls)
+        await server.start(**endpoint(address, tls))
     except OSError as error:
         raise Mistake(f"Cannot listen for gRPC on {address}: {error.strerror}. See --rpc-listen.") from None
     try:
@@ -80,7 +81,7 @@ class _Guarded:
             following = trace.continue_from(metadata.get("x-correlation-id"), metadata.get("traceparent"))
             trace.adopt(following._replace(partner_id=metadata.get("x-partner-id")))
             try:
-                with self._calls:
+                with self._calls, spans.around(path.lstrip("/"), SpanKind.SERVER, {"rpc.system": "grpc"}):
                     await method(stream)
             except GRPCError:
                 raise

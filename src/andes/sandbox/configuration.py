@@ -23,7 +23,7 @@ SIMULATORS = {
     erp.DATABASE: ("andes.sandbox.erp",),
     wms.DATABASE: ("andes.sandbox.wms",),
 }
-_USERS_MAY_SET = ("adapters", "channels")
+_USERS_MAY_SET = ("adapters", "channels", "telemetry")
 _LIMITS = {"at_once": 16, "per_second": 10_000, "pause_seconds": 1}
 
 
@@ -81,6 +81,7 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
             "allow_http": True,
         },
         "adapters": simulated_adapters(url, server, system_keys(folder)) | users.get("adapters", {}),
+        "telemetry": {"metrics_secret": folder.password("metrics")} | users.get("telemetry", {}),
     }
     return validated(Settings, settings)
 
@@ -89,5 +90,7 @@ def _users_settings(folder: Folder) -> dict[str, Any]:
     settings = read_toml(folder.settings) if folder.settings.exists() else {}
     for key, value in settings.items():
         if key not in _USERS_MAY_SET or not isinstance(value, dict):
-            raise Mistake(f"{folder.settings}: {key}: only [adapters.NAME] and [channels.NAME] can be set.")
+            raise Mistake(
+                f"{folder.settings}: {key}: only [adapters.NAME], [channels.NAME] and [telemetry] can be set."
+            )
     return settings

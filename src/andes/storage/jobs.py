@@ -11,11 +11,12 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 import structlog
+from opentelemetry.trace import SpanKind
 
 from andes.runtime.clock import Alarm, Clock
 from andes.runtime.loops import POLL, Backoff, cancel
 from andes.storage.database import Database, Transaction, Write
-from andes.telemetry import trace
+from andes.telemetry import metrics, spans, trace
 from andes.telemetry.trace import Trace
 
 log = structlog.get_logger()
@@ -156,10 +157,13 @@ class Worker:
         due_again = None
         try:
             try:
-                await self._handler(job)
+                with spans.around(f"{self._database.name} {self._kind}", SpanKind.INTERNAL):
+                    await self._handler(job)
             except Exception as error:
+                metrics.JOBS.labels(self._database.name, self._kind, "failed").inc()
                 due_again = await self._retry_later(job, run, error)
             else:
+                metrics.JOBS.labels(self._database.name, self._kind, "done").inc()
                 due_again = await self._finish(job, run)
         except Exception as error:
             log.warning("job left to its lease", kind=self._kind, key=job.key, error=error)

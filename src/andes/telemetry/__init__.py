@@ -1,1 +1,1 @@
-"""Logs, and the ids that tie one request's work together."""
+"""Logs, spans and metrics, and the ids that tie one request's work together."""

@@ -8,7 +8,7 @@ import structlog
 from structlog.typing import EventDict
 
 from andes.runtime.faults import Mistake, Unavailable
-from andes.telemetry import trace
+from andes.telemetry import metrics, trace
 
 
 def describe(error: BaseException) -> str:
@@ -27,7 +27,7 @@ def configure(*handlers: logging.Handler) -> None:
         _add_context,
     ]
     structlog.configure(
-        processors=[*shared, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        processors=[*shared, _count_alert, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         logger_factory=lambda *_: logging.getLogger("andes"),
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
         cache_logger_on_first_use=True,
@@ -42,9 +42,16 @@ def configure(*handlers: logging.Handler) -> None:
     logging.getLogger("andes").setLevel(logging.INFO)
 
 
+def _count_alert(_logger: object, _method: str, entry: EventDict) -> EventDict:
+    if entry.get("alert"):
+        metrics.LAST_ALERT.labels(entry["event"]).set_to_current_time()
+    return entry
+
+
 def _add_context(_logger: object, _method: str, entry: EventDict) -> EventDict:
     if following := trace.active():
         entry["correlationId"] = following.correlation_id
+        entry["traceId"] = following.traceparent[3:35]
     if isinstance(exc_info := entry.pop("exc_info", None), tuple):
         entry["error"] = exc_info[1]
     if isinstance(entry.get("error"), BaseException):

@@ -20,9 +20,13 @@ class Trace(NamedTuple):
 _current: ContextVar[Trace | None] = ContextVar("trace", default=None)
 
 
+def is_traceparent(text: str) -> bool:
+    return _TRACEPARENT.fullmatch(text) is not None
+
+
 def continue_from(correlation_id: str | None, traceparent: str | None) -> Trace:
     """Takes each id if it is well formed, and makes it otherwise."""
-    if not (traceparent and _TRACEPARENT.fullmatch(traceparent)):
+    if not (traceparent and is_traceparent(traceparent)):
         traceparent = f"00-{secrets.token_hex(16)}-{secrets.token_hex(8)}-00"
     if not (correlation_id and _CORRELATION_ID.fullmatch(correlation_id)):
         correlation_id = traceparent[3:35]

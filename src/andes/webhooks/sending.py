@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 
 import aiohttp
 from aiohttp.abc import AbstractResolver
+from opentelemetry.trace import SpanKind
 from standardwebhooks import Webhook
 
 from andes.runtime.clock import Clock
-from andes.telemetry import trace
+from andes.telemetry import metrics, spans, trace
 from andes.webhooks import rules
 from andes.webhooks.guard import AddressNotAllowed, Guard
 from andes_contracts.enums import AttemptOutcome
@@ -34,10 +35,14 @@ class Sender:
         try:
             if not self.guard.allows_url(url):
                 raise AddressNotAllowed
-            status = await self._post(url, payload, _headers(secrets, event_id, payload))
+            # No URL, which may hold a partner's secret.
+            with spans.around("POST webhook", SpanKind.CLIENT, {"andes.webhook_id": event_id}) as span:
+                status = await self._post(url, payload, _headers(secrets, event_id, payload))
+                span.set_attribute("http.response.status_code", status)
             outcome = AttemptOutcome.DELIVERED if rules.is_success(status) else AttemptOutcome.REFUSED
         except (aiohttp.ClientError, OSError, ValueError) as error:
             outcome = _outcome_of(error)
+        metrics.WEBHOOKS.labels(outcome).inc()
         duration = round((time.monotonic() - started) * 1000)
         return DeliveryAttempt(at=at, outcome=outcome, status_code=status, duration_ms=duration)
 

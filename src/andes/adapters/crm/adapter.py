@@ -66,7 +66,7 @@ class _Crm:
 
 def _mount(context: Context, settings: CrmSettings) -> None:
     host = context.host
-    crm = _Crm(host, HttpSystem("the CRM", settings, context.http, host.clock))
+    crm = _Crm(host, HttpSystem("the CRM", settings, context))
     Feed(host, "members", FIELDS, settings.translate).follow(crm.members, settings.poll_interval)
     host.consume(topics.ORDER_EVENTS, crm.on_order_events)
     host.work(PURCHASE, crm.send_purchase, at_once=settings.limits.at_once)

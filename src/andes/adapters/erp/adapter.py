@@ -15,7 +15,7 @@ def _progressed(as_of: datetime, held_back: list[str] | None) -> PriceFeedProgre
 
 def _mount(context: Context, settings: ErpSettings) -> None:
     host, products, prices = context.host, settings.products, settings.prices
-    erp = SqlSystem("the ERP", settings.dsn.get_secret_value(), settings.limits, host.clock)
+    erp = SqlSystem("the ERP", settings.dsn.get_secret_value(), settings.limits, host)
     context.resources.callback(erp.close)
     capture = Capture(
         host,

@@ -8,8 +8,8 @@ import aiohttp
 from pydantic import PositiveFloat, SecretStr
 
 from andes import strict_json
+from andes.adapters.kit.adapter import Context
 from andes.adapters.kit.protection import Limits, Protection
-from andes.runtime.clock import Clock
 from andes.runtime.faults import Unavailable
 from andes.settings import Section
 from andes.telemetry import trace
@@ -28,11 +28,11 @@ class HttpSettings(Section):
 
 
 class HttpSystem:
-    def __init__(self, name: str, settings: HttpSettings, http: aiohttp.ClientSession, clock: Clock) -> None:
+    def __init__(self, name: str, settings: HttpSettings, context: Context) -> None:
         self._name = name
         self._settings = settings
-        self._http = http
-        self.protection = Protection(name, settings.limits, clock)
+        self._http = context.http
+        self.protection = Protection.on(context.host, name, settings.limits)
 
     async def call(
         self,

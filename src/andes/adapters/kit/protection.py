@@ -8,9 +8,11 @@ from datetime import datetime, timedelta
 import structlog
 from pydantic import PositiveFloat, PositiveInt
 
+from andes.hosting import Host
 from andes.runtime.clock import Clock
 from andes.runtime.faults import Unavailable
 from andes.settings import Section
+from andes.telemetry import metrics
 
 log = structlog.get_logger()
 
@@ -38,6 +40,13 @@ class Protection:
         self._failures = 0
         self._open_until: datetime | None = None
 
+    @classmethod
+    def on(cls, host: Host, system: str, limits: Limits) -> "Protection":
+        """One whose breaker shows in the host's metrics."""
+        protection = cls(system, limits, host.clock)
+        host.breakers[system] = lambda: protection.is_open
+        return protection
+
     @property
     def is_open(self) -> bool:
         return self._open_until is not None
@@ -49,8 +58,9 @@ class Protection:
             self._pass_breaker()
             await self._keep_pace()
             try:
-                async with asyncio.timeout(self._limits.timeout_seconds):
-                    yield
+                with metrics.outside_call(self._system):
+                    async with asyncio.timeout(self._limits.timeout_seconds):
+                        yield
             except (TimeoutError, Unavailable) as error:
                 self._failed()
                 raise error if isinstance(error, Unavailable) else Unavailable(f"{self._system}: no answer") from None

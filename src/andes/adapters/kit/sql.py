@@ -8,7 +8,7 @@ import asyncpg
 from asyncpg import Record
 
 from andes.adapters.kit.protection import Limits, Protection
-from andes.runtime.clock import Clock
+from andes.hosting import Host
 from andes.runtime.faults import Mistake, Unavailable
 from andes.storage.database import is_outage
 
@@ -27,12 +27,12 @@ def as_text(column: str) -> str:
 
 
 class SqlSystem:
-    def __init__(self, name: str, dsn: str, limits: Limits, clock: Clock) -> None:
+    def __init__(self, name: str, dsn: str, limits: Limits, host: Host) -> None:
         self._name = name
         self._dsn = dsn
         self._connection: asyncpg.Connection[Record] | None = None
         self._turn = asyncio.Lock()
-        self.protection = Protection(name, limits, clock)
+        self.protection = Protection.on(host, name, limits)
 
     async def fetch(self, sql: str, *arguments: object) -> list[Record]:
         async with self._turn, self.protection.call(), self.explained():

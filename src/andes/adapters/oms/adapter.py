@@ -21,7 +21,7 @@ class _Inspection(v1.OmsInspectionServiceBase):
 
 def _mount(context: Context, settings: HttpSettings) -> None:
     host = context.host
-    oms = OmsClient(HttpSystem("the OMS", settings, context.http, host.clock), host.clock)
+    oms = OmsClient(HttpSystem("the OMS", settings, context), host.clock)
     commands = Commands(host, oms, OrdersServiceStub(context.channel("orders"), timeout=TIMEOUT_SECONDS))
     host.consume(topics.OMS_COMMANDS, commands.handle)
     host.work(REGISTER, commands.register, at_once=2 * settings.limits.at_once)

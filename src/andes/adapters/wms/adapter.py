@@ -17,7 +17,7 @@ def _progressed(as_of: datetime, held_back: list[str] | None) -> StockFeedProgre
 
 def _mount(context: Context, settings: WmsSettings) -> None:
     host = context.host
-    wms = SqlSystem("the WMS", settings.dsn.get_secret_value(), settings.limits, host.clock)
+    wms = SqlSystem("the WMS", settings.dsn.get_secret_value(), settings.limits, host)
     context.resources.callback(wms.close)
     source = Source(wms, settings, host.clock)
     stock = Feed(host, "stock", settings.stock.columns, settings.stock.translate, _progressed)

@@ -1,0 +1,18 @@
+from andes.hosting import Host, Reading
+
+
+async def waiting_orders(host: Host) -> list[Reading]:
+    now = host.clock.now()
+    rows = await host.database.fetch("""
+        SELECT waiting_for, count(*),
+            min(CASE waiting_for WHEN 'PAYMENT' THEN reservation_expires_at ELSE waiting_since END)
+        FROM orders WHERE waiting_for IS NOT NULL GROUP BY waiting_for
+    """)
+    return [
+        reading
+        for step, waiting, due in rows
+        for reading in (
+            Reading("andes_orders_waiting", step, waiting),
+            Reading("andes_orders_overdue_seconds", step, max(0, (now - due).total_seconds())),
+        )
+    ]
