@@ -3,8 +3,7 @@
 import math
 import time
 from collections.abc import Mapping
-
-from limits.aio.storage import Storage
+from typing import Protocol
 
 from andes.edge.call import Call
 from andes.problems import Problem
@@ -13,8 +12,14 @@ from andes_contracts.problems import Code
 WINDOW_SECONDS = 60
 
 
+class Counters(Protocol):
+    async def incr(self, key: str, expiry: int) -> int: ...
+
+    async def get_expiry(self, key: str) -> float: ...
+
+
 class Quotas:
-    def __init__(self, counters: Storage, default: int, by_partner: Mapping[str, int]) -> None:
+    def __init__(self, counters: Counters, default: int, by_partner: Mapping[str, int]) -> None:
         self._counters = counters
         self._default = default
         self._by_partner = by_partner

@@ -20,10 +20,16 @@ async def running(
     await databases.require_current(settings, names)
     async with wiring.open_process(settings, Clock(), names) as process:
         health = HealthApi([host.database for host in process.hosts.values()])
+        counters = None
+        if redis_url := settings.quotas.redis_url:
+            from andes.edge.shared_counters import open_shared_counters
+
+            opening = open_shared_counters(redis_url.get_secret_value(), process.clock)
+            counters = await process.resources.enter_async_context(opening)
         async with (
             wiring.rpc_of(process, rpc_listen or address),
             wiring.loops_of(process),
-            serving(wiring.edge_of(process, health), listener),
+            serving(wiring.edge_of(process, health, counters), listener),
         ):
             health.ready = True
             try:
