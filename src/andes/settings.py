@@ -65,6 +65,8 @@ class Quotas(Section):
 
     default: PositiveInt = 600
     partners: dict[str, PositiveInt] = {}
+    # Without it, each process counts by itself.
+    redis_url: Secret | None = None
 
 
 class Tls(Section):

@@ -20,7 +20,7 @@ from andes.channels import Channels
 from andes.edge.app import build_app
 from andes.edge.health import HealthApi
 from andes.edge.monitoring import MonitoringApi
-from andes.edge.quotas import Quotas
+from andes.edge.quotas import Counters, Quotas
 from andes.edge.tokens import Issuer, TokenVerifier
 from andes.hosting import SHARED_TABLES, Host
 from andes.inventory import service as inventory
@@ -176,7 +176,7 @@ def _tags_of(services: set[str]) -> set[str]:
     return services | {"requests"} if "flows" in services else services
 
 
-def edge_of(process: Process, health: HealthApi) -> ASGIApp:
+def edge_of(process: Process, health: HealthApi, counters: Counters | None = None) -> ASGIApp:
     """Serves every tag of the contract but those of services that run elsewhere."""
     identity, quotas = process.settings.identity, process.settings.quotas
     handlers = bind_health(health) | bind_reference(ReferenceApi(in_sandbox="sandbox" in process.hosts))
@@ -188,7 +188,7 @@ def edge_of(process: Process, health: HealthApi) -> ASGIApp:
         {route.tag for route in ROUTES.values()} - _tags_of({*SERVICES, "flows", "sandbox"} - set(process.hosts)),
         handlers,
         TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), process.http, process.clock),
-        Quotas(MemoryStorage(), quotas.default, quotas.partners),
+        Quotas(counters or MemoryStorage(), quotas.default, quotas.partners),
         process.settings.most_requests_at_once,
     )
 
