@@ -1,5 +1,4 @@
 import copy
-import shutil
 import subprocess
 
 import pytest
@@ -9,6 +8,7 @@ from codegen.breaking_events import event_changes
 from codegen.breaking_rest import problem_changes, webhook_changes
 from codegen.breaking_tools import ComparisonError
 from codegen.bundling import bundle_asyncapi, bundle_openapi
+from tests.support.editing import edit
 from tests.support.process import ROOT
 
 GONE = object()
@@ -26,16 +26,6 @@ def asyncapi():
 @pytest.fixture(scope="module")
 def openapi():
     return bundle_openapi(ROOT / "specs")
-
-
-@pytest.fixture
-def specs(tmp_path):
-    return shutil.copytree(ROOT / "specs", tmp_path / "specs")
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
 
 
 def changed(document, path, value):

@@ -10,17 +10,8 @@ from andes_contracts.routes import bind_pricing
 from codegen import generation, typescript
 from codegen.bundling import SpecError, bundle_openapi
 from codegen.linting import lint
+from tests.support.editing import edit
 from tests.support.process import ROOT, run
-
-
-@pytest.fixture
-def specs(tmp_path):
-    return shutil.copytree(ROOT / "specs", tmp_path / "specs")
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
 
 
 def test_drift_names_an_edited_spec_and_each_edited_stale_or_missing_file(specs, tmp_path):
