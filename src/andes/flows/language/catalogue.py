@@ -97,7 +97,7 @@ def _build(sections: Any, report: Report) -> Catalogue | None:
 def _convert(document: dict[str, Any], report: Report) -> Catalogue:
     def shape(entry: dict[str, Any], place: Place, name: str) -> Shape:
         found = schemas.Reader(report).read(entry[name], (*place, name))
-        if found and found.types != {"object"}:
+        if found and not found.is_object:
             report.add((*place, name), Code.SCHEMA_NOT_OBJECT, 'Add "type": "object".')
         return found or EMPTY
 

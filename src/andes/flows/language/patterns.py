@@ -21,15 +21,15 @@ class Budget:
     """Work that may still be done. It counts steps and not time, so a definition gets the same verdict everywhere."""
 
     def __init__(self, steps: int) -> None:
-        self._left = steps
+        self.left = steps
 
     def afford(self, steps: int) -> bool:
-        self._left -= steps
+        self.left -= steps
         return not self.is_spent
 
     @property
     def is_spent(self) -> bool:
-        return self._left < 0
+        return self.left < 0
 
 
 class Compiled(NamedTuple):

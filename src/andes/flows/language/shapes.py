@@ -54,7 +54,7 @@ class Shape:
     def __init__(self, tree: Mapping[str, Any] | bool) -> None:
         self._is_nothing = tree is False
         self._tree: Mapping[str, Any] = {"not": {}} if tree is False else {} if tree is True else tree
-        self._children: dict[str, Shape | None] = {}
+        self._declared: dict[str, Shape] = {}
 
     @cached_property
     def types(self) -> frozenset[str]:
@@ -87,6 +87,10 @@ class Shape:
         return frozenset(self._tree.get("required", ()))
 
     @property
+    def is_object(self) -> bool:
+        return self._tree.get("type") in ("object", ["object"])
+
+    @property
     def is_closed(self) -> bool:
         return self._tree.get("additionalProperties") is False
 
@@ -101,11 +105,12 @@ class Shape:
 
     def field(self, name: str) -> "Shape | None":
         """A field that the schema declares, by name or as any key of a map."""
-        if name not in self._children:
-            others = self._tree.get("additionalProperties")
-            tree = self._tree.get("properties", {}).get(name, others if isinstance(others, dict) else False)
-            self._children[name] = None if tree is False or not self._may_be("object") else Shape(tree)
-        return self._children[name]
+        tree = self._tree.get("properties", {}).get(name)
+        if tree is False or not self._may_be("object"):
+            return None
+        if tree is not None and name not in self._declared:
+            self._declared[name] = Shape(tree)
+        return self._declared.get(name, self._others)
 
     def child(self, step: str) -> "Shape | None":
         return self.items if "array" in self.types and pointers.is_index(step) else self.field(step)
@@ -125,6 +130,10 @@ class Shape:
         if declared := self.field(path[0]):
             return declared.admits(path[1:])
         return self._may_be("object") and not self.is_closed and path[0] not in self._tree.get("properties", {})
+
+    def fits(self, value: Any) -> bool:
+        with patterns.metered() as budget:
+            return self._validator.is_valid(value) and not budget.is_spent
 
     def misfits(self, value: Any) -> list[Misfit]:
         weight = weigh(value, MAX_VALUES)
@@ -150,6 +159,11 @@ class Shape:
     @cached_property
     def weight(self) -> int:
         return weigh(self._tree, MAX_VALUES)
+
+    @cached_property
+    def _others(self) -> "Shape | None":
+        tree = self._tree.get("additionalProperties")
+        return Shape(tree) if isinstance(tree, dict) else None
 
     def _may_be(self, name: str) -> bool:
         return not self._is_nothing and (not self.types or name in self.types)

@@ -1,0 +1,1 @@
+"""The validator's rules, one module for each part of a definition."""
