@@ -1,40 +1,12 @@
 import asyncio
 from datetime import timedelta
-from functools import partial
 
 import asyncpg
 
 from andes.messaging.log import transport as postgres_log
-from andes.messaging.transport import Message
 from andes.runtime.loops import in_background
+from tests.support.readers import Reader, lag_of, numbered
 from tests.support.waiting import eventually
-
-
-def numbered(numbers, key="k"):
-    return [Message("t", key, str(n).encode()) for n in numbers]
-
-
-class Reader:
-    def __init__(self, transport, group="g"):
-        self.batches = []
-        self.run = partial(transport.consume, group, "t", self._apply)
-
-    async def _apply(self, messages):
-        self.batches.append(messages)
-
-    def seen(self, key="k"):
-        return [int(m.payload) for batch in self.batches for m in batch if m.key == key]
-
-
-async def test_concurrent_writers_lose_nothing_and_each_keeps_its_order(transport, clock):
-    async def write(key):
-        for start in range(0, 60, 3):
-            await transport.publish(numbered(range(start, start + 3), key))
-
-    reader = Reader(transport)
-    async with in_background({"reader": reader.run}, clock):
-        await asyncio.gather(*map(write, "abcd"))
-        await eventually(lambda: all(reader.seen(key) == list(range(60)) for key in "abcd"))
 
 
 async def test_a_reader_wakes_on_notification_and_works_in_batches(transport, clock, monkeypatch):
@@ -57,7 +29,7 @@ async def test_one_replica_reads_at_a_time_and_another_goes_on_from_there(transp
             await eventually(first.seen)
             standing_by = asyncio.create_task(standby.run())
             await transport.publish(numbered([2]))
-            await eventually(lambda: transport.lag("g", "t"), lambda lag: lag is None)
+            await lag_of(transport)
     await transport.publish(numbered([3]))
     await eventually(lambda: clock.skip(seconds=5) or standby.seen())
     standing_by.cancel()
@@ -68,7 +40,7 @@ async def test_a_reader_survives_losing_its_connections(transport, dsns, clock):
     reader = Reader(transport)
     async with in_background({"reader": reader.run}, clock):
         await transport.publish(numbered([1]))
-        await eventually(lambda: transport.lag("g", "t"), lambda lag: lag is None)
+        await lag_of(transport)
         killer = await asyncpg.connect(dsns["events"])
         await killer.execute(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
@@ -84,10 +56,10 @@ async def test_the_log_is_pruned_and_a_reader_that_finds_a_gap_raises_an_alert(t
     reader = Reader(transport)
     async with in_background({"reader": reader.run}, clock):
         await transport.publish(numbered([1]))
-        await eventually(lambda: transport.lag("g", "t"), lambda lag: lag is None)
+        await lag_of(transport)
     await transport.publish(numbered([2, 3]))
     clock.skip(days=8)
-    await eventually(lambda: transport.lag("g", "t"), lambda lag: lag is None)
+    await lag_of(transport)
     await transport.publish(numbered([4]))
     async with in_background({"reader": reader.run}, clock):
         await eventually(lambda: reader.seen() == [1, 4])

@@ -4,9 +4,11 @@ import asyncio
 import os
 import subprocess
 import tempfile
+import threading
 from contextlib import suppress
 from pathlib import Path
 
+from tests.support import ports
 from tests.support.waiting import eventually
 
 VERSION = "4.1.1"
@@ -33,6 +35,15 @@ _SMALL_AND_QUICK = {
     "broker.heartbeat.interval.ms": 500,
     "broker.session.timeout.ms": 4000,
 }
+
+
+def port(number):
+    """From 0 to 39, in a block of this pytest worker's that only Kafka and the links in front of servers use."""
+    return ports.of("layer") + 300 + 20 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) + number
+
+
+def kafka_threads():
+    return {thread for thread in threading.enumerate() if thread.name.startswith(("kafka", "andes-network"))}
 
 
 def libraries():

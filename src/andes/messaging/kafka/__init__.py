@@ -1,0 +1,1 @@
+"""The transport on Apache Kafka."""

@@ -1,0 +1,141 @@
+"""A process's place in one consumer group. It reads all of that group's topics, with two threads in all."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+import structlog
+from kafka import KafkaConsumer, OffsetAndMetadata, TopicPartition, errors
+
+from andes.messaging.kafka import client
+from andes.messaging.kafka.reading import BATCH, as_messages, partitions_of
+from andes.messaging.transport import Apply, Message
+from andes.runtime.clock import Clock
+from andes.runtime.faults import Unavailable
+from andes.runtime.loops import Backoff, in_background
+from andes.settings import Kafka
+
+log = structlog.get_logger()
+Offsets = dict[TopicPartition, OffsetAndMetadata]
+
+# A poll cannot be interrupted, so stopping can take this long.
+_POLL_MS = 1000
+# Small, so that a backlog of prices does not keep an order's events waiting.
+_FETCH_BYTES = 256 * 1024
+# After this many, the partitions are given up to a replica that may do better.
+_ATTEMPTS = 4
+_BACKOFF = Backoff(longest=timedelta(seconds=1))
+
+
+class Member:
+    def __init__(self, settings: Kafka, clock: Clock, group: str) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._group = group
+        self._wanted: dict[str, Apply] = {}
+        self._reading: dict[str, Apply] = {}
+        self._running = AsyncExitStack()
+        self._turn = asyncio.Lock()
+
+    async def feed(self, topic: str, apply: Apply) -> None:
+        """Until cancelled."""
+        self._wanted[topic] = apply
+        try:
+            await self._rejoin()
+            await asyncio.Event().wait()
+        finally:
+            del self._wanted[topic]
+            await self._rejoin()
+
+    async def _rejoin(self) -> None:
+        async with self._turn:
+            if self._reading == self._wanted:
+                return
+            self._reading = {}
+            await self._running.aclose()
+            self._reading = dict(self._wanted)
+            if self._reading:
+                loop = {f"{self._group} on Kafka": partial(self._run, self._reading)}
+                await self._running.enter_async_context(in_background(loop, self._clock))
+
+    async def _run(self, handlers: Mapping[str, Apply]) -> None:
+        """The group rebalances only during a poll, and all that was applied is committed before the next."""
+        session_ms = self._settings.session_seconds * 1000
+        async with client.consumer(
+            self._settings,
+            group_id=self._settings.group(self._group),
+            auto_offset_reset="none",
+            session_timeout_ms=session_ms,
+            heartbeat_interval_ms=session_ms // 5,
+            max_poll_interval_ms=120_000,
+            max_poll_records=BATCH,
+            max_partition_fetch_bytes=_FETCH_BYTES,
+        ) as consumer:
+            await consumer.call(self._subscribe, list(handlers))
+            applied: Offsets = {}
+            while True:
+                batches = await consumer.call(self._commit_and_poll, applied)
+                applying = (self._apply(handlers[topic], messages) for topic, (messages, _) in batches.items())
+                outcomes = await asyncio.gather(*applying, return_exceptions=True)
+                applied = {}
+                for (_, offsets), failure in zip(batches.values(), outcomes, strict=True):
+                    applied |= {} if failure else offsets
+                if failure := next(filter(None, outcomes), None):
+                    await consumer.call(_commit, applied)
+                    raise failure
+
+    async def _apply(self, apply: Apply, messages: Sequence[Message]) -> None:
+        for attempt in range(1, _ATTEMPTS):
+            try:
+                return await apply(messages)
+            except Unavailable:
+                await self._clock.sleep(_BACKOFF.after(attempt))
+        return await apply(messages)
+
+    def _subscribe(self, consumer: KafkaConsumer, topics: list[str]) -> None:
+        names = [self._settings.prefix + topic for topic in topics]
+        # A member that joins before it knows its topics' partitions makes the group rebalance twice.
+        for name in names:
+            partitions_of(consumer, name)
+        consumer.subscribe(names)
+
+    def _commit_and_poll(self, consumer: KafkaConsumer, applied: Offsets) -> dict[str, tuple[list[Message], Offsets]]:
+        _commit(consumer, applied)
+        batches: dict[str, tuple[list[Message], Offsets]] = {}
+        for partition, records in self._poll(consumer).items():
+            topic = partition.topic.removeprefix(self._settings.prefix)
+            messages, offsets = batches.setdefault(topic, ([], {}))
+            messages += as_messages(consumer, topic, records)
+            offsets[partition] = OffsetAndMetadata(records[-1].offset + 1, "", records[-1].leader_epoch)
+        return batches
+
+    def _poll(self, consumer: KafkaConsumer) -> Mapping[TopicPartition, list[Any]]:
+        try:
+            return dict(consumer.poll(_POLL_MS))
+        except errors.NoOffsetForPartitionError as error:
+            consumer.seek_to_beginning(*error.args[0])
+        except errors.OffsetOutOfRangeError as error:
+            for partition, oldest in consumer.beginning_offsets(list(error.args[0])).items():
+                self._pass_gap(consumer, partition, oldest, missed=oldest - error.args[0][partition])
+        except errors.LogTruncationError as error:
+            for partition, oldest in consumer.beginning_offsets(list(error.divergent_offsets)).items():
+                diverged = error.divergent_offsets[partition]
+                self._pass_gap(consumer, partition, diverged.offset if diverged else oldest, missed=0)
+        return {}
+
+    def _pass_gap(self, consumer: KafkaConsumer, partition: TopicPartition, to: int, missed: int) -> None:
+        where = {"group": self._group, "topic": partition.topic, "partition": partition.partition}
+        if missed > 0:
+            log.error("messages were pruned unread", alert=True, missed=missed, **where)
+        else:
+            log.error("Kafka has lost messages", alert=True, **where)
+        consumer.seek(partition, to)
+        _commit(consumer, {partition: OffsetAndMetadata(to, "", -1)})
+
+
+def _commit(consumer: KafkaConsumer, offsets: Offsets) -> None:
+    if offsets:
+        consumer.commit(offsets)
