@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -18,6 +18,8 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    ValidationInfo,
+    field_validator,
 )
 
 from andes.channels import ChannelPolicy
@@ -91,6 +93,52 @@ class Rpc(Section):
         return required(self.secrets.get(caller), f"rpc.secrets.{caller}").get_secret_value()
 
 
+class KafkaTls(Section):
+    """PEM files. With no authority, the machine's own are trusted."""
+
+    enabled: bool | None = None
+    authority: Path | None = None
+    certificate: Path | None = None
+    key: Path | None = None
+
+
+class KafkaSasl(Section):
+    mechanism: Literal["SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN"] = "SCRAM-SHA-512"
+    username: str
+    password: Secret
+
+
+class Kafka(Section):
+    brokers: list[Annotated[str, Field(pattern=r"^([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}$")]] = Field(min_length=1)
+    # Begins the name of each topic and group, so that installations can share a cluster.
+    prefix: str = Field(default="", pattern=r"^[A-Za-z0-9._-]{0,100}$")
+    partitions: PositiveInt = 6
+    replicas: PositiveInt = 3
+    min_in_sync: PositiveInt = Field(default=2, validate_default=True)
+    retention_days: PositiveInt = 7
+    largest_message_bytes: int = Field(default=4_000_000, ge=1_000_000, le=50_000_000)
+    # How long a dead replica keeps its partitions.
+    session_seconds: int = Field(default=10, ge=1, le=100)
+    tls: KafkaTls = KafkaTls()
+    sasl: KafkaSasl | None = None
+
+    @field_validator("min_in_sync")
+    @classmethod
+    def _within_replicas(cls, wanted: int, given: ValidationInfo) -> int:
+        if wanted > given.data.get("replicas", wanted):
+            raise ValueError(f"{wanted} is more than kafka.replicas")
+        return wanted
+
+    @property
+    def encrypted(self) -> bool:
+        """A password travels in the clear only if that is asked for."""
+        implied = bool(self.sasl or self.tls.authority or self.tls.certificate)
+        return implied if self.tls.enabled is None else self.tls.enabled
+
+    def group(self, name: str) -> str:
+        return f"{self.prefix}andes.{name}"
+
+
 class Orders(Section):
     # By name. The last one encrypts.
     encryption_keys: dict[str, Key] | None = None
@@ -123,6 +171,8 @@ class Telemetry(Section):
 class Settings(Section):
     # A DSN for each service and adapter, and one for `events`.
     databases: dict[str, Secret] = {}
+    # With it, events travel on Kafka, and `events` needs no database.
+    kafka: Kafka | None = None
     identity: Identity
     rpc: Rpc
     quotas: Quotas = Quotas()

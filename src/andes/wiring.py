@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Iterable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -47,6 +47,7 @@ from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
 from andes.webhooks import service as webhooks
 from andes.webhooks.guard import Guard
 from andes.webhooks.sending import open_sender
+from andes_contracts import topics
 from andes_contracts.routes import ROUTES, bind_health, bind_monitoring, bind_reference
 
 SERVICES = {
@@ -112,13 +113,25 @@ async def open_process(settings: Settings, clock: Clock, names: Iterable[str]) -
             from andes.telemetry.export import exporting
 
             await resources.enter_async_context(exporting(telemetry.otlp_endpoint, telemetry.traced_share, names))
-        transport = await resources.enter_async_context(open_log(settings.dsn("events"), clock))
+        transport = await resources.enter_async_context(_open_transport(settings, clock))
         # Each kind of job has its own limit, so the pool needs none.
         http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
         process = Process(settings, clock, transport, await resources.enter_async_context(http), {}, resources)
         for name in names:
             await _mount(process, await process.add_host(name))
         yield process
+
+
+def _open_transport(settings: Settings, clock: Clock) -> AbstractAsyncContextManager[Transport]:
+    if settings.kafka is None:
+        return open_log(settings.dsn("events"), clock)
+    from andes.messaging.kafka.transport import open_kafka
+
+    return open_kafka(settings.kafka, clock)
+
+
+def raw_topics(adapter: str) -> list[str]:
+    return [topics.RAW.address.format(system=adapter, entity=entity) for entity in registry.find(adapter).feeds]
 
 
 async def _mount(process: Process, host: Host) -> None:
@@ -147,6 +160,8 @@ async def _mount(process: Process, host: Host) -> None:
             adapter = registry.find(name)
             context = Context(host, process.http, lambda service: process.channel(name, service), process.resources)
             adapter.mount(context, validated(adapter.settings, settings.adapters.get(name, {}), f"adapters.{name}"))
+            if unlisted := {topic for topic in host.consumers if topic.startswith("raw.")} - set(raw_topics(name)):
+                raise Mistake(f"The {name} adapter must list in `feeds` the entity of {', '.join(sorted(unlisted))}.")
 
 
 def _orders_keys(settings: Settings) -> Keys:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import asyncpg
 
 from andes import wiring
+from andes.production import events
 from andes.runtime.faults import Mistake
 from andes.settings import Settings
 from andes.storage import migrating
@@ -28,6 +29,8 @@ async def migrate(settings: Settings, names: Iterable[str]) -> dict[str, bool]:
             changed[name] = bool(await migrating.migrate(settings.dsn(name), packages))
             if name != "events":
                 await _ask(settings, name, f"COMMENT ON TABLE {_MARKED_TABLE} IS '{name}'")
+    if settings.kafka:
+        changed["Kafka"] = await events.migrate_kafka(settings, settings.kafka, names)
     return changed
 
 
@@ -37,11 +40,12 @@ async def require_current(settings: Settings, names: Iterable[str]) -> None:
         with naming(name):
             if await migrating.behind(settings.dsn(name), packages):
                 raise Mistake(f"databases.{name} is not up to date. Run `andes migrate` first.")
+    await events.require_one_transport(settings)
 
 
 def _databases_of(settings: Settings, names: Iterable[str]) -> dict[str, tuple[str, ...]]:
     every = wiring.databases_for(name for name in names if name not in wiring.SERVICES)
-    databases = {name: every[name] for name in ("events", *names)}
+    databases = {name: every[name] for name in (("events", *names) if events.has_log(settings) else names)}
     first_at: dict[str, str] = {}
     for name in databases:
         if (first := first_at.setdefault(settings.dsn(name), name)) != name:

@@ -72,4 +72,4 @@ def _mount(context: Context, settings: CrmSettings) -> None:
     host.work(PURCHASE, crm.send_purchase, at_once=settings.limits.at_once)
 
 
-ADAPTER = Adapter(CrmSettings, _mount)
+ADAPTER = Adapter(CrmSettings, _mount, feeds=("members",))

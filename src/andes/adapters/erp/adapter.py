@@ -28,4 +28,4 @@ def _mount(context: Context, settings: ErpSettings) -> None:
     host.poll("progress", HEARTBEAT, capture.report_progress)
 
 
-ADAPTER = Adapter(ErpSettings, _mount)
+ADAPTER = Adapter(ErpSettings, _mount, feeds=("products", "prices"))

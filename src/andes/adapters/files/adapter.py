@@ -64,4 +64,4 @@ def _mount(context: Context, _: Section) -> None:
     context.host.offer(_Importing(context.host, feeds), to="operations")
 
 
-ADAPTER = Adapter(Section, _mount)
+ADAPTER = Adapter(Section, _mount, feeds=("prices", "stock"))

@@ -30,3 +30,5 @@ class Adapter(Generic[Settings]):
     mount: Callable[[Context, Settings], None]
     # Packages with migrations of the adapter's own.
     tables: tuple[str, ...] = ()
+    # The entity of each Feed that it may have, so that `andes migrate` can make their raw topics.
+    feeds: tuple[str, ...] = ()

@@ -128,7 +128,8 @@ class Feed:
             async for record in paced(await self._ready(tx, records)):
                 emit(tx, now, *self._translate(Fields(record)))
             await self._drop_outdated_letters(tx, records)
-        reached = [event.data.as_of for event in events if isinstance(event.data, RawProgress)]
+        # A raw topic has one partition. If it were given more, a marker would not speak for the rows on the others.
+        reached = [e.data.as_of for e in events if isinstance(e.data, RawProgress) and e.message.partitions == 1]
         if reached and self._progressed:
             held_back = await dead_letters.keys(tx, self.topic.address, MOST_HELD_BACK + 1)
             if len(held_back) <= MOST_HELD_BACK:

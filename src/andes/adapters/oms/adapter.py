@@ -30,4 +30,4 @@ def _mount(context: Context, settings: HttpSettings) -> None:
     host.offer(_Inspection(oms), to="operations")
 
 
-ADAPTER = Adapter(HttpSettings, _mount)
+ADAPTER = Adapter(HttpSettings, _mount, feeds=("status",))

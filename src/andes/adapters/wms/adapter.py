@@ -37,4 +37,4 @@ def _mount(context: Context, settings: WmsSettings) -> None:
     host.offer(StockRepair(polling), to="operations")
 
 
-ADAPTER = Adapter(WmsSettings, _mount, ("andes.adapters.wms",))
+ADAPTER = Adapter(WmsSettings, _mount, ("andes.adapters.wms",), feeds=("stock", "dispatches", "deliveries"))
