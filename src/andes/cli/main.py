@@ -4,6 +4,7 @@ from andes.cli import (
     adapter,
     check,
     dead_letters,
+    flow,
     importing,
     order,
     partner,
@@ -32,5 +33,6 @@ app.command()(production.serve)
 app.command()(simulate.simulate)
 app.add_typer(importing.app, name="import")
 app.add_typer(adapter.app, name="adapter")
+app.add_typer(flow.app, name="flow")
 app.add_typer(order.app, name="order")
 app.add_typer(dead_letters.app, name="dead-letters")
