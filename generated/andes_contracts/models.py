@@ -326,6 +326,306 @@ StockStatus = TypeAliasType(
 )
 
 
+class OutcomeCount(Model):
+    """
+    The orders accepted in one span of time, by what has become of them.
+    """
+
+    start: AwareDatetime
+    pending: StrictInt
+    confirmed: Annotated[
+        StrictInt, Field(description="With those dispatched or delivered since.")
+    ]
+    declined: StrictInt
+    cancelled: Annotated[StrictInt, Field(description="For any reason but a decline.")]
+
+
+class FeedFreshness(Model):
+    """
+    How far one service has applied one feed of prices or stock.
+    """
+
+    service: StrictStr
+    feed: StrictStr
+    as_of: Annotated[AwareDatetime, Field(alias="asOf")]
+    stale: Annotated[
+        StrictBool, Field(description="Whether it is stale for the strictest channel.")
+    ]
+
+
+class Breaker(Model):
+    """
+    An adapter's guard on its system, in the replica that answered. While it is open, calls wait.
+    """
+
+    service: StrictStr
+    system: StrictStr
+    open: StrictBool
+
+
+class Backlog(Model):
+    """
+    What waits in one queue.
+    """
+
+    service: StrictStr
+    queue: Annotated[
+        StrictStr, Field(description="`outbox`, a topic, or a kind of job.")
+    ]
+    waiting: StrictInt
+    since: AwareDatetime
+
+
+class InvariantResult(Model):
+    """
+    Whether one invariant held.
+    """
+
+    name: StrictStr
+    claim: StrictStr
+    ok: StrictBool
+    violations: Annotated[list[StrictStr], Field(description="The first 20.")]
+    unknown: Annotated[
+        StrictStr | None, Field(description="Why it could not be judged.")
+    ] = None
+
+
+class OrderWait(Model):
+    """
+    What the saga waits for. An order that only waits to be shipped has none.
+    """
+
+    step: StrictStr
+    since: AwareDatetime
+    text: Annotated[StrictStr, Field(description="In plain words.")]
+
+
+class TimelineEntry(Model):
+    """
+    One thing that happened to an order.
+    """
+
+    at: AwareDatetime
+    area: StrictStr
+    text: StrictStr
+    trouble: Annotated[
+        StrictBool, Field(description="Whether something failed or was refused.")
+    ]
+    after_ms: Annotated[
+        StrictInt,
+        Field(alias="afterMs", description="The time since the entry before."),
+    ]
+    reference: Annotated[
+        StrictStr | None,
+        Field(description="The id of the charge, parcel, refund, delivery or request."),
+    ] = None
+
+
+class CustomerDetails(Model):
+    """
+    Who an order is for.
+    """
+
+    customer_id: Annotated[StrictStr | None, Field(alias="customerId")] = None
+    name: StrictStr
+    email: StrictStr | None = None
+    phone: StrictStr | None = None
+    tax_id: Annotated[StrictStr | None, Field(alias="taxId")] = None
+    recipient: StrictStr | None = None
+    address: Annotated[StrictStr | None, Field(description="On one line.")] = None
+
+
+StaffReason = TypeAliasType(
+    "StaffReason",
+    Annotated[
+        StrictStr,
+        Field(
+            description="Why, such as a ticket's number. It stays in the audit trail, so put no personal data in it.",
+            max_length=200,
+            min_length=1,
+            pattern="^[^\\x00]*$",
+        ),
+    ],
+)
+
+
+class RevealRequest(Model):
+    """
+    Why you need to see it.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    reason: StaffReason
+
+
+class ErasureRequest(Model):
+    """
+    Whose data to erase. Give `customerId` for all of a customer's orders, or `orderId` for a guest's.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    customer_id: Annotated[Identifier | None, Field(alias="customerId")] = None
+    order_id: Annotated[OrderId | None, Field(alias="orderId")] = None
+    reason: StaffReason
+
+
+class Erasure(Model):
+    """
+    What was erased.
+    """
+
+    order_ids: Annotated[list[StrictStr], Field(alias="orderIds")]
+    requests: StrictInt
+
+
+class ChannelStock(Model):
+    """
+    `available` is on hand, less reserved, less `buffer`; at least 0, and at most `cap`.
+    """
+
+    channel: StrictStr
+    buffer: StrictInt
+    buffer_source: Annotated[
+        StrictStr,
+        Field(
+            alias="bufferSource",
+            description="Set for this SKU in this channel, for this SKU by the WMS or a file, or for the whole channel.",
+        ),
+    ]
+    cap: StrictInt | None = None
+    available: StrictInt
+    stale_seconds: Annotated[float, Field(alias="staleSeconds")]
+    stale: StrictBool
+
+
+class StockHold(Model):
+    """
+    Units that one order keeps.
+    """
+
+    order_id: Annotated[StrictStr, Field(alias="orderId")]
+    channel: StrictStr
+    status: StrictStr
+    units: StrictInt
+    shipped: Annotated[
+        StrictInt,
+        Field(
+            description="Of those, how many have left, and stay reserved until a count lacks them."
+        ),
+    ]
+    expires_at: Annotated[
+        AwareDatetime | None,
+        Field(alias="expiresAt", description="While it is `HELD`."),
+    ] = None
+
+
+class DeadLetter(Model):
+    """
+    A message that one service could not handle.
+    """
+
+    service: StrictStr
+    number: StrictInt
+    topic: StrictStr
+    key: Annotated[
+        StrictStr, Field(description="Such as an order id or a SKU. It may be empty.")
+    ]
+    reason: StrictStr
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+
+
+class ReconciliationSummary(Model):
+    """
+    One comparison with the WMS, the gateway and the OMS.
+    """
+
+    number: StrictInt
+    started_at: Annotated[AwareDatetime, Field(alias="startedAt")]
+    nightly: StrictBool
+    compared: Annotated[
+        dict[str, StrictInt],
+        Field(
+            description="How many things were compared in each of `stock`, `charges` and `orders`."
+        ),
+    ]
+    repaired: StrictInt
+    unresolved: Annotated[StrictInt, Field(description="Differences left to a person.")]
+
+
+class ReconciliationFinding(Model):
+    """
+    One difference.
+    """
+
+    area: StrictStr
+    subject: Annotated[
+        StrictStr, Field(description="An order's id, or a SKU and its store.")
+    ]
+    difference: StrictStr
+    repair: Annotated[
+        StrictStr | None,
+        Field(description="What was done. Absent if it needs a person."),
+    ] = None
+
+
+class KeyState(Model):
+    """
+    A key that a replica holds or that data names.
+    """
+
+    name: StrictStr
+    encrypts: Annotated[
+        StrictBool, Field(description="Whether any replica encrypts new data with it.")
+    ]
+    values: Annotated[StrictInt, Field(description="How many stored values need it.")]
+    may_go: Annotated[
+        StrictBool,
+        Field(
+            alias="mayGo",
+            description="Whether it can leave the configuration. Backups may still need it.",
+        ),
+    ]
+    advice: StrictStr
+
+
+class RotationRequest(Model):
+    """
+    The key to encrypt with.
+    """
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    key: Identifier
+
+
+class StaffAction(Model):
+    """
+    One thing that staff asked for. It is written before it is done.
+    """
+
+    number: StrictInt
+    at: AwareDatetime
+    actor: Annotated[StrictStr, Field(description="From the verified token.")]
+    action: StrictStr
+    subject: Annotated[
+        StrictStr,
+        Field(
+            description="An order, a delivery, `service:number`, `keyring:key`, or empty."
+        ),
+    ]
+    reason: StrictStr | None = None
+    outcome: Annotated[
+        StrictStr,
+        Field(description="`UNKNOWN`: it is under way, or its service gave no answer."),
+    ]
+    correlation_id: Annotated[StrictStr, Field(alias="correlationId")]
+
+
 PersonalText = TypeAliasType(
     "PersonalText",
     Annotated[
@@ -1101,6 +1401,106 @@ class Stock(Model):
     ]
 
 
+class CheckResult(Model):
+    """
+    The latest run of the check, whoever started it.
+    """
+
+    at: AwareDatetime
+    ok: StrictBool
+    orders: StrictInt
+    invariants: list[InvariantResult]
+
+
+class FoundOrder(Model):
+    """
+    An order in brief, for staff.
+    """
+
+    order_id: Annotated[StrictStr, Field(alias="orderId")]
+    external_order_id: Annotated[StrictStr, Field(alias="externalOrderId")]
+    partner_id: Annotated[StrictStr, Field(alias="partnerId")]
+    channel: StrictStr
+    correlation_id: Annotated[StrictStr, Field(alias="correlationId")]
+    status: OrderStatus
+    total: Money
+    created_at: Annotated[AwareDatetime, Field(alias="createdAt")]
+    wait: OrderWait | None = None
+
+
+class StockExplanation(Model):
+    """
+    One SKU at one store.
+    """
+
+    sku: StrictStr
+    store_id: Annotated[StrictStr, Field(alias="storeId")]
+    on_hand: Annotated[StrictInt, Field(alias="onHand")]
+    reserved: StrictInt
+    feed: Annotated[
+        StrictStr, Field(description="Empty if only files have counted it.")
+    ]
+    as_of: Annotated[AwareDatetime, Field(alias="asOf")]
+    channels: list[ChannelStock]
+    holds: Annotated[
+        list[StockHold],
+        Field(description="The reservations that make up `reserved`; the newest 200."),
+    ]
+
+
+class DeadLetterList(Model):
+    """
+    The oldest dead letters.
+    """
+
+    items: list[DeadLetter]
+    total: StrictInt
+    unavailable: Annotated[
+        list[StrictStr], Field(description="Services that did not answer.")
+    ]
+
+
+class ReconciliationPage(Model):
+    """
+    A page of reports.
+    """
+
+    items: list[ReconciliationSummary]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class ReconciliationReport(ReconciliationSummary):
+    """
+    A comparison, with what it found.
+    """
+
+    findings: list[ReconciliationFinding]
+
+
+class KeyringState(Model):
+    """
+    The keys of one kind of data.
+    """
+
+    name: StrictStr
+    keys: list[KeyState]
+
+
+class StaffActionPage(Model):
+    """
+    A page of the audit trail.
+    """
+
+    items: list[StaffAction]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
 class FulfillmentRequest(Model):
     """
     Where the goods come from and go to. `DELIVERY` needs an address; `PICKUP` does not.
@@ -1485,6 +1885,59 @@ class StockList(Model):
     ]
 
 
+class Overview(Model):
+    """
+    The layer at a glance.
+    """
+
+    at: AwareDatetime
+    outcomes: Annotated[list[OutcomeCount], Field(description="Oldest first.")]
+    stuck_orders: Annotated[
+        StrictInt, Field(alias="stuckOrders", description="Counted up to 10000.")
+    ]
+    feeds: list[FeedFreshness]
+    breakers: list[Breaker]
+    backlogs: Annotated[
+        list[Backlog],
+        Field(
+            description="Queues in which something has waited for more than 5 seconds."
+        ),
+    ]
+    dead_letters: Annotated[StrictInt, Field(alias="deadLetters")]
+    check: CheckResult | None = None
+    unavailable: Annotated[
+        list[StrictStr], Field(description="Services that did not answer.")
+    ]
+
+
+class FoundOrderPage(Model):
+    """
+    A page of orders.
+    """
+
+    items: list[FoundOrder]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class StockExplanationList(Model):
+    """
+    One SKU, store by store.
+    """
+
+    items: list[StockExplanation]
+
+
+class KeyringList(Model):
+    """
+    Every keyring.
+    """
+
+    items: list[KeyringState]
+
+
 class OrderRequest(Model):
     """
     An order to place.
@@ -1576,3 +2029,45 @@ class DeliveryPage(Model):
         StrictStr | None,
         Field(alias="nextCursor", description="Absent on the last page."),
     ] = None
+
+
+class PartnerDelivery(Delivery):
+    """
+    A webhook delivery, and whose it is.
+    """
+
+    partner_id: Annotated[StrictStr, Field(alias="partnerId")]
+
+
+class PartnerDeliveryPage(Model):
+    """
+    A page of deliveries.
+    """
+
+    items: list[PartnerDelivery]
+    next_cursor: Annotated[
+        StrictStr | None,
+        Field(alias="nextCursor", description="Absent on the last page."),
+    ] = None
+
+
+class OrderTimeline(Model):
+    """
+    All that the layer knows of an order.
+    """
+
+    summary: FoundOrder
+    order: Order
+    customer: CustomerDetails | None = None
+    erased: Annotated[
+        StrictBool, Field(description="If not, `customer` is given, masked.")
+    ]
+    reservation: StrictStr | None = None
+    actions: Annotated[
+        list[StrictStr], Field(description="What the order's state allows now.")
+    ]
+    entries: Annotated[list[TimelineEntry], Field(description="Oldest first.")]
+    deliveries: list[PartnerDelivery]
+    unavailable: Annotated[
+        list[StrictStr], Field(description="Services that did not answer.")
+    ]

@@ -56,6 +56,8 @@ class FieldCode(StrEnum):
     TOTAL_MISMATCH = "TOTAL_MISMATCH"
     MORE_THAN_THE_PRICE = "MORE_THAN_THE_PRICE"
     NOT_FOR_THIS_MODE = "NOT_FOR_THIS_MODE"
+    ONE_OF_TWO = "ONE_OF_TWO"
+    REFUSED = "REFUSED"
     NOT_ALLOWED = "NOT_ALLOWED"
     CANNOT_CHANGE = "CANNOT_CHANGE"
     NO_SUCH_DOCUMENT = "NO_SUCH_DOCUMENT"
@@ -179,6 +181,8 @@ FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
         FieldCode.TOTAL_MISMATCH: 'This must equal the lines, less their discounts, plus charges, plus tax where it is not included.',
         FieldCode.MORE_THAN_THE_PRICE: 'This is more than the amount that it is part of.',
         FieldCode.NOT_FOR_THIS_MODE: 'This payment mode does not take it.',
+        FieldCode.ONE_OF_TWO: 'Give either this or {other}.',
+        FieldCode.REFUSED: 'Refused: {reason}.',
         FieldCode.NOT_ALLOWED: 'This is not one of yours.',
         FieldCode.CANNOT_CHANGE: 'This cannot be changed.',
         FieldCode.NO_SUCH_DOCUMENT: 'This is not a document that was uploaded for this task.',
@@ -212,6 +216,8 @@ FIELD_MESSAGE: dict[str, dict[FieldCode, str]] = {
         FieldCode.TOTAL_MISMATCH: 'Debe ser igual a las líneas, menos sus descuentos, más los cargos, más el impuesto si no está incluido.',
         FieldCode.MORE_THAN_THE_PRICE: 'Supera el importe del que forma parte.',
         FieldCode.NOT_FOR_THIS_MODE: 'Este modo de pago no lo admite.',
+        FieldCode.ONE_OF_TWO: 'Indique este dato o {other}, y solo uno.',
+        FieldCode.REFUSED: 'Rechazado. Motivo, en inglés: {reason}.',
         FieldCode.NOT_ALLOWED: 'No es uno de los suyos.',
         FieldCode.CANNOT_CHANGE: 'No se puede cambiar.',
         FieldCode.NO_SUCH_DOCUMENT: 'No es un documento que se haya subido para esta tarea.',

@@ -55,6 +55,27 @@ ROUTES: dict[str, Route] = {
     "getStock": Route("inventory", "get_stock", {"sku": "sku", "storeId": "store_id", "channel": "channel"}, None),
     "listStockChanges": Route("inventory", "list_stock_changes", {"storeId": "store_id", "channel": "channel", "limit": "limit", "cursor": "cursor"}, None),
     "getMetrics": Route("monitoring", "get_metrics", {}, None),
+    "getOverview": Route("operations", "get_overview", {"hours": "hours"}, None),
+    "searchOrders": Route("operations", "search_orders", {"q": "q", "limit": "limit", "cursor": "cursor"}, None),
+    "listStuckOrders": Route("operations", "list_stuck_orders", {"lateSeconds": "late_seconds", "limit": "limit", "cursor": "cursor"}, None),
+    "getOrderTimeline": Route("operations", "get_order_timeline", {"orderId": "order_id"}, None),
+    "retryOrder": Route("operations", "retry_order", {"orderId": "order_id"}, None),
+    "cancelOrderAsStaff": Route("operations", "cancel_order_as_staff", {"orderId": "order_id"}, None),
+    "revealCustomer": Route("operations", "reveal_customer", {"orderId": "order_id"}, models.RevealRequest),
+    "erasePersonalData": Route("operations", "erase_personal_data", {}, models.ErasureRequest),
+    "explainStock": Route("operations", "explain_stock", {"sku": "sku", "storeId": "store_id", "channel": "channel"}, None),
+    "listFailedDeliveries": Route("operations", "list_failed_deliveries", {"limit": "limit", "cursor": "cursor"}, None),
+    "resendDeliveryAsStaff": Route("operations", "resend_delivery_as_staff", {"deliveryId": "delivery_id"}, None),
+    "listDeadLetters": Route("operations", "list_dead_letters", {"limit": "limit"}, None),
+    "replayDeadLetter": Route("operations", "replay_dead_letter", {"service": "service", "number": "number"}, None),
+    "discardDeadLetter": Route("operations", "discard_dead_letter", {"service": "service", "number": "number"}, None),
+    "startCheck": Route("operations", "start_check", {}, None),
+    "listReconciliations": Route("operations", "list_reconciliations", {"limit": "limit", "cursor": "cursor"}, None),
+    "startReconciliation": Route("operations", "start_reconciliation", {}, None),
+    "getReconciliation": Route("operations", "get_reconciliation", {"number": "number"}, None),
+    "listKeyrings": Route("operations", "list_keyrings", {}, None),
+    "rotateKeyring": Route("operations", "rotate_keyring", {"keyring": "keyring"}, models.RotationRequest),
+    "listStaffActions": Route("operations", "list_staff_actions", {"subject": "subject", "limit": "limit", "cursor": "cursor"}, None),
     "listOrders": Route("orders", "list_orders", {"externalOrderId": "external_order_id", "status": "status", "updatedSince": "updated_since", "limit": "limit", "cursor": "cursor"}, None),
     "createOrder": Route("orders", "create_order", {"Idempotency-Key": "idempotency_key"}, models.OrderRequest),
     "getOrder": Route("orders", "get_order", {"orderId": "order_id"}, None),
@@ -322,6 +343,188 @@ class MonitoringApi(Protocol[Call]):
 
 def bind_monitoring(api: MonitoringApi[Call]) -> Handlers:
     return _handlers("monitoring", api)
+
+
+class OperationsApi(Protocol[Call]):
+    async def get_overview(
+        self,
+        call: Call,
+        *,
+        hours: int,
+    ) -> Reply[models.Overview]:
+        """GET /v1/operations/overview: See how the layer is doing"""
+
+    async def search_orders(
+        self,
+        call: Call,
+        *,
+        q: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.FoundOrderPage]:
+        """GET /v1/operations/orders: Find orders"""
+
+    async def list_stuck_orders(
+        self,
+        call: Call,
+        *,
+        late_seconds: int,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.FoundOrderPage]:
+        """GET /v1/operations/stuck-orders: List stuck orders"""
+
+    async def get_order_timeline(
+        self,
+        call: Call,
+        *,
+        order_id: str,
+    ) -> Reply[models.OrderTimeline]:
+        """GET /v1/operations/orders/{orderId}: Read an order's whole story"""
+
+    async def retry_order(
+        self,
+        call: Call,
+        *,
+        order_id: str,
+    ) -> Reply[None]:
+        """POST /v1/operations/orders/{orderId}/retry: Move an order on"""
+
+    async def cancel_order_as_staff(
+        self,
+        call: Call,
+        *,
+        order_id: str,
+    ) -> Reply[None]:
+        """POST /v1/operations/orders/{orderId}/cancel: Cancel a confirmed order"""
+
+    async def reveal_customer(
+        self,
+        call: Call,
+        *,
+        order_id: str,
+        body: models.RevealRequest,
+    ) -> Reply[models.CustomerDetails]:
+        """POST /v1/operations/orders/{orderId}/reveal: Reveal who an order is for"""
+
+    async def erase_personal_data(
+        self,
+        call: Call,
+        *,
+        body: models.ErasureRequest,
+    ) -> Reply[models.Erasure]:
+        """POST /v1/operations/erasures: Erase a customer's personal data"""
+
+    async def explain_stock(
+        self,
+        call: Call,
+        *,
+        sku: str,
+        store_id: str | None,
+        channel: str | None,
+    ) -> Reply[models.StockExplanationList]:
+        """GET /v1/operations/stock: See why a SKU shows its figure"""
+
+    async def list_failed_deliveries(
+        self,
+        call: Call,
+        *,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.PartnerDeliveryPage]:
+        """GET /v1/operations/deliveries: List failed webhooks"""
+
+    async def resend_delivery_as_staff(
+        self,
+        call: Call,
+        *,
+        delivery_id: str,
+    ) -> Reply[None]:
+        """POST /v1/operations/deliveries/{deliveryId}/resend: Resend a webhook"""
+
+    async def list_dead_letters(
+        self,
+        call: Call,
+        *,
+        limit: int,
+    ) -> Reply[models.DeadLetterList]:
+        """GET /v1/operations/dead-letters: List dead letters"""
+
+    async def replay_dead_letter(
+        self,
+        call: Call,
+        *,
+        service: str,
+        number: str,
+    ) -> Reply[None]:
+        """POST /v1/operations/dead-letters/{service}/{number}/replay: Replay a dead letter"""
+
+    async def discard_dead_letter(
+        self,
+        call: Call,
+        *,
+        service: str,
+        number: str,
+    ) -> Reply[None]:
+        """DELETE /v1/operations/dead-letters/{service}/{number}: Discard a dead letter"""
+
+    async def start_check(
+        self,
+        call: Call,
+    ) -> Reply[None]:
+        """POST /v1/operations/checks: Run the check"""
+
+    async def list_reconciliations(
+        self,
+        call: Call,
+        *,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.ReconciliationPage]:
+        """GET /v1/operations/reconciliations: List reconciliation reports"""
+
+    async def start_reconciliation(
+        self,
+        call: Call,
+    ) -> Reply[None]:
+        """POST /v1/operations/reconciliations: Reconcile now"""
+
+    async def get_reconciliation(
+        self,
+        call: Call,
+        *,
+        number: str,
+    ) -> Reply[models.ReconciliationReport]:
+        """GET /v1/operations/reconciliations/{number}: Read a reconciliation report"""
+
+    async def list_keyrings(
+        self,
+        call: Call,
+    ) -> Reply[models.KeyringList]:
+        """GET /v1/operations/keyrings: See which keys are in use"""
+
+    async def rotate_keyring(
+        self,
+        call: Call,
+        *,
+        keyring: str,
+        body: models.RotationRequest,
+    ) -> Reply[None]:
+        """POST /v1/operations/keyrings/{keyring}/rotate: Encrypt with another key"""
+
+    async def list_staff_actions(
+        self,
+        call: Call,
+        *,
+        subject: str | None,
+        limit: int,
+        cursor: str | None,
+    ) -> Reply[models.StaffActionPage]:
+        """GET /v1/operations/audit: Read the audit trail"""
+
+
+def bind_operations(api: OperationsApi[Call]) -> Handlers:
+    return _handlers("operations", api)
 
 
 class OrdersApi(Protocol[Call]):

@@ -6,8 +6,8 @@ from datetime import timedelta
 from grpclib import GRPCError, Status
 
 from andes.hosting import Host
-from andes.messaging import dead_letters
-from andes.storage import jobs
+from andes.messaging import dead_letters, progress
+from andes.storage import job_failures, jobs
 from andes_contracts.rpc.andes.inspection import v1
 
 
@@ -36,10 +36,28 @@ class QueueInspection(v1.QueueInspectionServiceBase):
         async for lag in host.draining(message.queue):
             yield v1.Backlog(host.name, message.queue, lag.waiting, host.clock.now() - lag.oldest)
 
+    async def get_vitals(self, message: v1.GetVitalsRequest) -> v1.Vitals:
+        vitals = v1.Vitals()
+        for name, host in self._hosts.items():
+            vitals.dead_letters += sum((await dead_letters.counts(host.database)).values())
+            feeds = await progress.reached(host.database)
+            vitals.feeds += [v1.FeedFreshness(name, feed, feeds[feed]) for feed in sorted(feeds)]
+            vitals.breakers += [v1.Breaker(name, system, is_open()) for system, is_open in host.breakers.items()]
+        return vitals
+
+    async def list_failed_attempts(self, message: v1.TimelineRequest) -> AsyncIterator[v1.FailedAttempt]:
+        for name, host in self._hosts.items():
+            for row in await job_failures.about(host.database, message.order_id):
+                yield v1.FailedAttempt(name, *row)
+
+    async def hurry_jobs(self, message: v1.TimelineRequest) -> v1.HurryJobsResponse:
+        counts = [await job_failures.hurry(h.database, message.order_id, h.clock.now()) for h in self._hosts.values()]
+        return v1.HurryJobsResponse(sum(counts))
+
     async def list_dead_letters(self, message: v1.ListDeadLettersRequest) -> AsyncIterator[v1.DeadLetter]:
         for name, host in self._hosts.items():
-            for letter_id, topic, key, reason, created_at in await dead_letters.listing(host.database):
-                yield v1.DeadLetter(name, letter_id, topic, key or "", reason, host.clock.now() - created_at)
+            for letter_id, topic, key, reason, at in await dead_letters.listing(host.database, message.limit or None):
+                yield v1.DeadLetter(name, letter_id, topic, key or "", reason, host.clock.now() - at, at)
 
     async def replay_dead_letter(self, message: v1.ReplayDeadLetterRequest) -> v1.ReplayDeadLetterResponse:
         host = self._hosts.get(message.service)

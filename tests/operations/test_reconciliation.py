@@ -4,9 +4,11 @@ from datetime import time
 
 import pytest
 
+from andes.channels import Channels
 from andes.hosting import Host
 from andes.operations import service
 from andes.runtime.loops import in_background
+from andes.storage.jobs import Job
 from andes_contracts.rpc.andes.operations import v1
 from tests.support.process import ANDES, run
 from tests.support.waiting import eventually
@@ -102,11 +104,12 @@ async def test_it_runs_once_a_night_however_many_replicas_there_are(layer):
         return await first.database.value("SELECT count(*) FROM reconciliations WHERE nightly")
 
     async def rescheduled():
-        return await first.database.value("SELECT due_at > $1 AND leased_until IS NULL FROM jobs", layer.clock.now())
+        sql = "SELECT due_at > $1 AND leased_until IS NULL FROM jobs WHERE kind = 'reconciliation'"
+        return await first.database.value(sql, layer.clock.now())
 
     replica = Host(first.database, first.transport, first.clock, first.backoff)
     with layer.inspector() as inspector:
-        service.mount(replica, inspector, time(3))
+        service.mount(replica, inspector, Channels(), time(3))
         async with in_background(replica.loops, layer.clock):
             await eventually(rescheduled)
             before = await nights()
@@ -114,7 +117,5 @@ async def test_it_runs_once_a_night_however_many_replicas_there_are(layer):
                 layer.clock.skip(days=1)
                 await eventually(rescheduled)
                 # As if a replica had died just before the end, and its job were run again.
-                await asyncio.gather(
-                    *(own.run_nightly(service.jobs.Job("nightly", None, 0)) for own in replica.services)
-                )
+                await asyncio.gather(*(own.run_reconciliation(Job("nightly", None, 0)) for own in replica.services))
                 assert await nights() == before + night

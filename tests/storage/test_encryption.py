@@ -9,6 +9,7 @@ OLD, NEW = b"o" * 32, b"n" * 32
 
 def test_after_a_rotation_old_data_still_opens_and_new_data_needs_the_new_key():
     before, after = Keyring({"old": OLD}), Keyring({"old": OLD, "new": NEW})
+    after.current = "new"
     assert after.decrypt(before.encrypt(b"Laura", "ord_1"), "ord_1") == b"Laura"
     with pytest.raises(Mistake, match="no longer configured"):
         before.decrypt(after.encrypt(b"Laura", "ord_1"), "ord_1")

@@ -32,10 +32,12 @@ def check(
 
 async def run_check(target: terminal.Target, patience: timedelta = timedelta(minutes=5)) -> "Report":
     from andes.cli.reaching import inspector_of
-    from andes.operations import check
+    from andes.operations import check, reports
 
     with inspector_of(target) as inspector:
-        return await check.check(inspector, patience)
+        report = await check.check(inspector, patience)
+        await reports.hand_in(inspector, report)
+    return report
 
 
 def as_document(report: "Report") -> dict[str, object]:

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from andes.cli import terminal
-from andes.cli.terminal import out
-from andes.runtime.faults import Mistake
+from andes.cli.operations_api import ask, show, warn_of_silence
+from andes.cli.terminal import DEFAULT_DATA, AsJson, Config, Data, Target
 
 app = typer.Typer(help="Messages that could not be handled.", no_args_is_help=True)
 Service = Annotated[str, typer.Argument(help="As `andes dead-letters list` shows it.")]
@@ -12,42 +12,30 @@ Number = Annotated[int, typer.Argument(min=1, max=2**62)]
 
 
 @app.command("list")
-def list_(data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None) -> None:
-    """List them."""
-    terminal.run(_list(terminal.Target(data, config)))
+def list_(data: Data = DEFAULT_DATA, config: Config = None, as_json: AsJson = False) -> None:
+    """List the oldest 1,000."""
+    listed = ask(Target(data, config), "GET", "dead-letters")
+    if as_json:
+        terminal.print_json(listed)
+        return
+    for letter in listed["items"]:
+        show(f"{letter['service']} {letter['number']}  {letter['topic']}  key {letter['key']!r}: {letter['reason']}")
+    if listed["total"] > len(listed["items"]):
+        show(f"These are the oldest of {listed['total']:,}.")
+    elif not listed["total"]:
+        show("There are no dead letters.")
+    warn_of_silence(listed)
 
 
 @app.command()
-def replay(
-    service: Service, number: Number, data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None
-) -> None:
+def replay(service: Service, number: Number, data: Data = DEFAULT_DATA, config: Config = None) -> None:
     """Hand one to its service again."""
-    terminal.run(_resolve(terminal.Target(data, config), service, number, discard=False))
+    ask(Target(data, config), "POST", "dead-letters", service, number, "replay")
+    show("Handled.")
 
 
 @app.command()
-def discard(
-    service: Service, number: Number, data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None
-) -> None:
+def discard(service: Service, number: Number, data: Data = DEFAULT_DATA, config: Config = None) -> None:
     """Delete one for good."""
-    terminal.run(_resolve(terminal.Target(data, config), service, number, discard=True))
-
-
-async def _list(target: terminal.Target) -> None:
-    from andes.cli.reaching import inspector_of
-
-    with inspector_of(target) as inspector:
-        letters = await inspector.dead_letters()
-    for letter in letters:
-        out.print(f"{letter.service} {letter.id}  {letter.topic}  key {letter.key!r}: {letter.reason}")
-    if not letters:
-        out.print("There are no dead letters.")
-
-
-async def _resolve(target: terminal.Target, service: str, number: int, *, discard: bool) -> None:
-    from andes.cli.reaching import inspector_of
-
-    with inspector_of(target) as inspector:
-        if failure := await inspector.replay_dead_letter(service, number, discard=discard):
-            raise Mistake(f"It failed again, and is still a dead letter: {failure}")
-    out.print("Discarded." if discard else "Handled.")
+    ask(Target(data, config), "DELETE", "dead-letters", service, number)
+    show("Discarded.")

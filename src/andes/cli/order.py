@@ -1,33 +1,86 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from andes.cli import terminal
-from andes.cli.terminal import out
+from andes.cli.operations_api import ask, moment, show, warn_of_silence
+from andes.cli.terminal import DEFAULT_DATA, AsJson, Config, Data, Target
 
-app = typer.Typer(help="Move on an order that waits for an operator.", no_args_is_help=True)
+app = typer.Typer(help="Find an order, read its timeline, and move it on.", no_args_is_help=True)
 OrderId = Annotated[str, typer.Argument(help="Such as ord_01JC8ZB7Q2X9.")]
+Reason = Annotated[str, typer.Option(help="For the audit trail, such as a ticket's number.")]
+_PAGE = 200
+
+
+@app.command("show")
+def show_(
+    any_id: Annotated[str, typer.Argument(metavar="ID", help="An order id, external order id or correlation id.")],
+    data: Data = DEFAULT_DATA,
+    config: Config = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print an order's timeline, or list the orders if several have this id. Exits 1 if none has."""
+    target = Target(data, config)
+    found = ask(target, "GET", "orders", q=any_id, limit=_PAGE)
+    if len(found["items"]) != 1:
+        _list(found, as_json, "No order has that id.")
+        raise typer.Exit(0 if found["items"] else 1)
+    timeline = ask(target, "GET", "orders", found["items"][0]["orderId"])
+    if as_json:
+        terminal.print_json(timeline)
+        return
+    show(_line(timeline["summary"]), "bold")
+    for entry in timeline["entries"]:
+        reference = f"  [{entry['reference']}]" if "reference" in entry else ""
+        line = f"{moment(entry['at'])} {entry['afterMs'] / 1000:+10.2f} s  {entry['area']:9}{entry['text']}{reference}"
+        show(line, "red" if entry["trouble"] else None)
+    warn_of_silence(timeline)
 
 
 @app.command()
-def retry(order_id: OrderId, data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None) -> None:
-    """Register a confirmed order in the OMS again."""
-    terminal.run(_repair(terminal.Target(data, config), order_id, cancel=False))
-    out.print("It is being registered again.")
+def stuck(
+    late: Annotated[int, typer.Option(min=0, max=10**8, metavar="SECONDS", help="How late a step must be.")] = 300,
+    data: Data = DEFAULT_DATA,
+    config: Config = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the oldest orders that wait for an operator or are late."""
+    _list(ask(Target(data, config), "GET", "stuck-orders", lateSeconds=late, limit=_PAGE), as_json, "None is stuck.")
 
 
 @app.command()
-def cancel(order_id: OrderId, data: terminal.Data = terminal.DEFAULT_DATA, config: terminal.Config = None) -> None:
+def retry(order_id: OrderId, data: Data = DEFAULT_DATA, config: Config = None) -> None:
+    """Ask again now for what an order waits for, or register it in the OMS again."""
+    ask(Target(data, config), "POST", "orders", order_id, "retry")
+    show("It is being tried again.")
+
+
+@app.command()
+def cancel(order_id: OrderId, data: Data = DEFAULT_DATA, config: Config = None) -> None:
     """Cancel a confirmed order, if the OMS agrees to stop it."""
-    terminal.run(_repair(terminal.Target(data, config), order_id, cancel=True))
-    out.print("The OMS is being asked to stop it. If it agrees, the stock is released and the money refunded.")
+    ask(Target(data, config), "POST", "orders", order_id, "cancel")
+    show("The OMS is being asked to stop it. If it agrees, the stock is released and the money refunded.")
 
 
-async def _repair(target: terminal.Target, order_id: str, *, cancel: bool) -> None:
-    from andes.cli.reaching import inspector_of
-    from andes.rpc.client import calling, refusals_as_mistakes
-    from andes_contracts.rpc.andes.operations.v1 import OrderRequest
+@app.command()
+def reveal(order_id: OrderId, reason: Reason, data: Data = DEFAULT_DATA, config: Config = None) -> None:
+    """Print who an order is for. This is audited."""
+    for name, value in ask(Target(data, config), "POST", "orders", order_id, "reveal", body={"reason": reason}).items():
+        show(f"{name}: {value}")
 
-    with inspector_of(target) as inspector, calling("orders"), refusals_as_mistakes():
-        repairs = inspector.order_repairs
-        await (repairs.cancel_order if cancel else repairs.retry_registration)(OrderRequest(order_id))
+
+def _list(page: Any, as_json: bool, if_empty: str) -> None:
+    if as_json:
+        terminal.print_json(page)
+        return
+    for line in [_line(order) for order in page["items"]] or [if_empty]:
+        show(line)
+    if "nextCursor" in page:
+        show(f"There are more than these {_PAGE}.")
+
+
+def _line(order: Any) -> str:
+    total, wait = order["total"], order.get("wait")
+    line = f"{order['orderId']}  {order['partnerId']} {order['externalOrderId']}  {order['status']}"
+    line += f"  {total['amount']} {total['currency']}"
+    return f"{line}  Since {moment(wait['since'])} UTC: {wait['text']}" if wait else line

@@ -1,13 +1,68 @@
 from collections.abc import AsyncIterator
 
+from asyncpg import Record
+
+from andes.channels import Channels
 from andes.hosting import Host
+from andes.inventory import rules, store
+from andes_contracts import models
 from andes_contracts.rpc.andes.inspection import v1
+
+_MOST_STORES = 100
+_MOST_HOLDS = 200
 
 
 class InventoryInspection(v1.InventoryInspectionServiceBase):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, channels: Channels) -> None:
         self._database = host.database
         self._clock = host.clock
+        self._channels = channels
+
+    async def get_reservation_state(self, message: v1.TimelineRequest) -> v1.ReservationState:
+        status = await self._database.value("SELECT status FROM reservations WHERE order_id = $1", message.order_id)
+        return v1.ReservationState(message.order_id, status or "")
+
+    async def explain_stock(self, message: v1.ExplainStockRequest) -> v1.ExplainStockResponse:
+        # One statement, so that the holds add up to what is reserved.
+        levels = await self._database.fetch(
+            f"""
+            WITH holds AS MATERIALIZED (
+                SELECT location_id, order_id, channel, status, quantity - consumed - released AS units,
+                    shipped - consumed AS shipped, CASE status WHEN 'HELD' THEN expires_at END AS expires_at
+                FROM reservation_lines JOIN reservations USING (order_id)
+                WHERE sku = $1 AND consumed + released < quantity
+            )
+            SELECT sku, location_id AS store_id, on_hand, reserved, feed, {store.AS_OF} AS as_of, safety_buffer, ARRAY(
+                SELECT to_json(holds) FROM holds WHERE location_id = level.location_id
+                ORDER BY order_id DESC LIMIT {_MOST_HOLDS}) AS holds
+            FROM stock_levels AS level WHERE sku = $1 AND ($2::text IS NULL OR location_id = $2)
+            ORDER BY location_id LIMIT {_MOST_STORES}
+            """,
+            *(message.sku, message.location_id),
+        )
+        channels = [message.channel] if message.channel else sorted(self._channels) or ["default"]
+        items = [
+            models.StockExplanation(
+                **{name: level[name] for name in ("sku", "store_id", "on_hand", "reserved", "feed", "as_of")},
+                channels=[self._in_channel(level, channel) for channel in channels],
+                holds=[models.StockHold.model_validate_json(hold) for hold in level["holds"]],
+            )
+            for level in levels
+        ]
+        return v1.ExplainStockResponse(models.StockExplanationList(items=items).model_dump_json())
+
+    def _in_channel(self, level: Record, channel: str) -> models.ChannelStock:
+        policy, sku, overall = self._channels[channel], level["sku"], level["safety_buffer"]
+        buffer = rules.buffer_for(policy, sku, overall)
+        return models.ChannelStock(
+            channel=channel,
+            buffer=buffer,
+            buffer_source="CHANNEL_SKU" if sku in policy.sku_buffers else "CHANNEL" if overall is None else "SKU",
+            cap=policy.visible_cap,
+            available=policy.visible(level["on_hand"] - level["reserved"] - buffer),
+            stale_seconds=policy.stale_seconds,
+            stale=policy.is_stale(level["as_of"], self._clock.now()),
+        )
 
     async def list_unbalanced_levels(
         self, message: v1.ListUnbalancedLevelsRequest

@@ -26,8 +26,10 @@ async def add(queries: Queries, message: Message, reason: str, now: datetime) ->
     log.error("dead letter", alert=True, topic=message.topic, key=message.key, reason=reason)
 
 
-async def listing(database: Database) -> list[Record]:
-    return await database.fetch("SELECT id, topic, key, reason, created_at FROM dead_letters ORDER BY id")
+async def listing(database: Database, limit: int | None = None) -> list[Record]:
+    return await database.fetch(
+        "SELECT id, topic, key, reason, created_at FROM dead_letters ORDER BY id LIMIT $1", limit
+    )
 
 
 async def topic_of(database: Database, letter_id: int) -> str | None:

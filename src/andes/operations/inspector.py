@@ -17,11 +17,19 @@ class Inspector:
     def __init__(self, channels: Mapping[str, Channel]) -> None:
         self._channels = channels
         self.inventory = v1.InventoryInspectionServiceStub(channels["inventory"])
+        self.orders = v1.OrdersInspectionServiceStub(channels["orders"])
+        self.payments = v1.PaymentsInspectionServiceStub(channels["payments"])
+        self.webhooks = v1.WebhooksInspectionServiceStub(channels["webhooks"])
+        self.customers = acts.CustomerServiceStub(channels["orders"])
+        self.webhook_repairs = acts.WebhookRepairServiceStub(channels["webhooks"])
         self.order_repairs = acts.OrderRepairServiceStub(channels["orders"])
         self.payment_repairs = acts.PaymentRepairServiceStub(channels["payments"])
         self.reconciliations = acts.ReconciliationServiceStub(channels["operations"])
-        # One for each process, which answers for all that it hosts.
-        self._queues = [v1.QueueInspectionServiceStub(channel) for channel in dict.fromkeys(channels.values())]
+        # A process answers for all that it hosts. Each is here under their names, with spaces between.
+        self._processes = {
+            " ".join(name for name in channels if channels[name] is channel): channel for channel in channels.values()
+        }
+        self.queues = {names: v1.QueueInspectionServiceStub(channel) for names, channel in self._processes.items()}
 
     def has(self, name: str) -> bool:
         return name in self._channels
@@ -43,15 +51,28 @@ class Inspector:
     def oms(self) -> v1.OmsInspectionServiceStub:
         return v1.OmsInspectionServiceStub(self.channel("oms"))
 
+    @property
+    def flows(self) -> v1.FlowsInspectionServiceStub:
+        return v1.FlowsInspectionServiceStub(self.channel("flows"))
+
+    @property
+    def request_erasure(self) -> acts.RequestErasureServiceStub:
+        return acts.RequestErasureServiceStub(self.channel("flows"))
+
+    async def key_use(self) -> AsyncIterator[acts.KeyUse]:
+        for channel in self._processes.values():
+            async for use in acts.KeyServiceStub(channel).list_key_use(acts.ListKeyUseRequest()):
+                yield use
+
     async def all_orders(self) -> list[v1.OrderState]:
         with calling("orders"):
-            pages = v1.OrdersInspectionServiceStub(self._channels["orders"]).list_orders(v1.ListOrdersRequest())
+            pages = self.orders.list_orders(v1.ListOrdersRequest())
             return [order async for page in pages for order in page.orders]
 
     async def ledger(self) -> dict[str, list[v1.Charge]]:
         charges = defaultdict(list)
         with calling("payments"):
-            pages = v1.PaymentsInspectionServiceStub(self._channels["payments"]).list_charges(v1.ListChargesRequest())
+            pages = self.payments.list_charges(v1.ListChargesRequest())
             async for page in pages:
                 for charge in page.charges:
                     charges[charge.order_id].append(charge)
@@ -59,11 +80,12 @@ class Inspector:
 
     async def backlogs(self, request: v1.ListBacklogsRequest) -> list[v1.Backlog]:
         with calling("the layer"):
-            return [backlog for queue in self._queues async for backlog in queue.list_backlogs(request)]
+            return [backlog for queue in self.queues.values() async for backlog in queue.list_backlogs(request)]
 
     async def dead_letters(self) -> list[v1.DeadLetter]:
         with calling("the layer"):
-            return [d for queue in self._queues async for d in queue.list_dead_letters(v1.ListDeadLettersRequest())]
+            request = v1.ListDeadLettersRequest()
+            return [letter for queue in self.queues.values() async for letter in queue.list_dead_letters(request)]
 
     async def replay_dead_letter(self, service: str, number: int, *, discard: bool) -> str | None:
         """Returns the reason if it fails again."""

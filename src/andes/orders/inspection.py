@@ -1,25 +1,68 @@
 from collections.abc import AsyncIterator
 from datetime import timedelta
 
+from grpclib import GRPCError, Status
+
 from andes.hosting import Host
+from andes.orders import customers, finding, store, story, tallies, views
+from andes.orders.customers import Customers
+from andes_contracts.models import OrderTimeline
 from andes_contracts.rpc.andes.inspection import v1
 
 
 class OrdersInspection(v1.OrdersInspectionServiceBase):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, people: Customers) -> None:
         self._database = host.database
         self._clock = host.clock
+        self._people = people
+
+    async def search_orders(self, message: v1.SearchOrdersRequest) -> v1.SearchOrdersResponse:
+        paging = message.limit, message.cursor
+        if message.late_seconds is not None:
+            due_before = self._clock.now() - timedelta(seconds=message.late_seconds)
+            page = await finding.stuck(self._database, due_before, *paging)
+        elif message.text:
+            page = await finding.with_id(self._database, message.text, *paging)
+        else:
+            page = await finding.newest(self._database, *paging)
+        return v1.SearchOrdersResponse(page.model_dump_json())
+
+    async def describe_order(self, message: v1.TimelineRequest) -> v1.OrderDescription:
+        order = await store.find(self._database, message.order_id)
+        if order is None:
+            raise GRPCError(Status.NOT_FOUND, "there is no such order")
+        steps = await self._database.fetch("SELECT name, at FROM saga_steps WHERE order_id = $1 ORDER BY id", order.id)
+        person = await self._people.of(order.id)
+        described = OrderTimeline(
+            summary=await finding.one(self._database, order.id),
+            order=views.whole(order),
+            customer=customers.masked(person) if person else None,
+            erased=person is None,
+            actions=story.actions(order, erased=person is None),
+            entries=[],
+            deliveries=[],
+            unavailable=[],
+        )
+        entries = story.entries(order, ((name, at) for name, at in steps))
+        return v1.OrderDescription(described.model_dump_json(exclude_none=True), list(entries))
+
+    async def count_outcomes(self, message: v1.CountOutcomesRequest) -> v1.CountOutcomesResponse:
+        now = self._clock.now()
+        return v1.CountOutcomesResponse(
+            await tallies.outcomes(self._database, now, message.spans, message.minutes_each),
+            await finding.count_stuck(self._database, now - (message.late or timedelta(0))),
+        )
 
     async def list_orders(self, message: v1.ListOrdersRequest) -> AsyncIterator[v1.OrderPage]:
         now = self._clock.now()
-        async for page in self._database.pages("""
+        async for page in self._database.pages(f"""
             SELECT id AS order_id, status, purchase ->> 'payment_mode' AS payment_mode, purchase ->> 'total' AS total,
                 purchase ->> 'currency' AS currency, waiting_for, oms_sync = 'SYNCED' AS in_oms,
                 (SELECT sum((line -> 'quantity')::bigint)::bigint - units_released
                     FROM jsonb_array_elements(purchase -> 'lines') AS line) AS units,
                 (SELECT coalesce(sum((refund ->> 'amount')::numeric), 0)::text
                     FROM jsonb_array_elements(refunds) AS refund WHERE refund ->> 'status' = 'SUCCEEDED') AS refunded,
-                CASE waiting_for WHEN 'PAYMENT' THEN reservation_expires_at ELSE waiting_since END AS due
+                {finding.DUE} AS due
             FROM orders
         """):
             states = [dict(row.items()) for row in page]

@@ -1,4 +1,4 @@
-"""Who an order is for. It is encrypted at rest, and leaves only through GetDeliveryDetails."""
+"""Who an order is for. It is encrypted at rest, and leaves only through GetDeliveryDetails and an audited reveal."""
 
 from typing import Self
 
@@ -40,6 +40,8 @@ class Deliveries(v1.OrdersServiceBase):
             raise GRPCError(Status.NOT_FOUND)
         if row["status"] == OrderStatus.PENDING_PAYMENT or row["cancellation_reason"]:
             raise GRPCError(Status.FAILED_PRECONDITION, "the order is not confirmed")
+        if row["personal_data"] is None:
+            raise GRPCError(Status.FAILED_PRECONDITION, "its personal data has been erased")
         data = PersonalData.decrypt(row["personal_data"], self._keyring, message.order_id)
         return v1.DeliveryDetails(
             **data.customer.model_dump(by_alias=False, exclude={"customer_id"}),

@@ -2,19 +2,28 @@ from collections.abc import Callable
 
 from grpclib import GRPCError, Status
 
+from andes.hosting import Host
 from andes.messaging.envelope import Undeliverable
 from andes.orders import fulfillment, store
 from andes.orders.decision import Decision
-from andes.orders.model import Order
-from andes.orders.saga import Input, Saga
-from andes.storage.database import Database
+from andes.orders.model import Order, Step
+from andes.orders.saga import TIMER, Input, Saga
+from andes.storage import jobs
 from andes_contracts.rpc.andes.operations import v1
 
 
 class OrderRepairs(v1.OrderRepairServiceBase):
-    def __init__(self, database: Database, saga: Saga) -> None:
-        self._database = database
+    def __init__(self, host: Host, saga: Saga) -> None:
+        self._database = host.database
+        self._clock = host.clock
         self._saga = saga
+
+    async def retry_order(self, message: v1.OrderRequest) -> v1.Done:
+        if await store.waiting_for(self._database, message.order_id) in (None, Step.OPERATOR):
+            return await self.retry_registration(message)
+        async with self._database.transaction() as tx:
+            jobs.schedule(tx, TIMER, message.order_id, self._clock.now())
+        return v1.Done()
 
     async def retry_registration(self, message: v1.OrderRequest) -> v1.Done:
         return await self._decide(message.order_id, "RegistrationRetried", fulfillment.retry_registration)

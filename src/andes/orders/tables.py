@@ -2,7 +2,8 @@ from datetime import datetime
 from uuid import UUID
 
 from sqlalchemy.orm import registry
-from sqlmodel import Index, SQLModel
+from sqlalchemy.sql import literal_column
+from sqlmodel import Index, SQLModel, column
 
 from andes.storage.columns import count, document, moment, serial, text, texts
 
@@ -18,6 +19,9 @@ class Order(Table, table=True):
         Index("orders_newest", "partner_id", "id"),
         Index("orders_by_status", "partner_id", "status", "id"),
         Index("orders_by_update", "partner_id", "updated_at"),
+        Index("orders_by_creation", "created_at"),
+        Index("orders_by_correlation", literal_column("(trace[1])"), "id"),
+        Index("orders_waiting", "id", postgresql_where=column("waiting_for").is_not(None)),
     )
 
     id: str = text(primary_key=True)
@@ -65,6 +69,19 @@ class Claim(Table, table=True):
     fingerprint: bytes
     attempt: UUID
     leased_until: datetime = moment()
+
+
+class Tally(Table, table=True):
+    """The orders accepted in one minute, by outcome."""
+
+    __tablename__ = "order_tallies"
+
+    minute: datetime = moment(primary_key=True)
+    pending: int
+    confirmed: int
+    declined: int
+    cancelled: int
+    counted_at: datetime = moment()
 
 
 class Step(Table, table=True):

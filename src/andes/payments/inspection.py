@@ -12,8 +12,26 @@ from andes_contracts.rpc.andes.operations.v1 import Done, OrderRequest, PaymentR
 
 
 class PaymentsInspection(v1.PaymentsInspectionServiceBase):
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, host: Host, gateway: Gateway) -> None:
+        self._database = host.database
         self._gateway = gateway
+
+    async def get_payment_timeline(self, message: v1.TimelineRequest) -> v1.Timeline:
+        """The answers are in the order's own steps, and the attempts that got none are the jobs' failures."""
+        charges = await self._database.fetch(
+            "SELECT created_at, reference FROM payments WHERE order_id = $1 AND amount IS NOT NULL", message.order_id
+        )
+        refusals = await self._database.fetch(
+            "SELECT created_at, refund_id, failure_code FROM refunds WHERE order_id = $1 AND status = 'FAILED'",
+            message.order_id,
+        )
+        return v1.Timeline(
+            [v1.TimelineEntry(at, "PAYMENT", "The charge was begun.", False, reference) for at, reference in charges]
+            + [
+                v1.TimelineEntry(at, "REFUND", f"A refund was begun, and was refused ({code}).", True, refund_id)
+                for at, refund_id, code in refusals
+            ]
+        )
 
     async def list_charges(self, message: v1.ListChargesRequest) -> AsyncIterator[v1.ChargePage]:
         async for page in self._gateway.ledger():

@@ -1,6 +1,7 @@
 """Makes the secrets that are the layer's own, as files that the configuration reads."""
 
 import os
+import re
 import secrets
 from base64 import b64encode
 from pathlib import Path
@@ -10,10 +11,37 @@ from andes.runtime.faults import Mistake
 from andes.settings import RPC_CALLERS
 from andes.storage.encryption import public_key_of
 
+_KEYRINGS = {name: f"{name}.encryption_keys" for name in ("orders", "webhooks", "flows")}
+_KEYRINGS["sealing"] = "payments.private_keys"
+
 
 def write_new(folder: Path) -> list[str]:
     """Returns the files' names."""
-    files = {key.replace(".", SEPARATOR): value for key, value in _fresh().items()}
+    return _write(folder, _fresh())
+
+
+def add(folder: Path, keyring: str, name: str) -> str:
+    """Makes one more key, and returns what to do next."""
+    if keyring not in _KEYRINGS:
+        raise Mistake(f"There is no keyring called {keyring!r}. There are {', '.join(_KEYRINGS)}.")
+    # The configuration reads files' names in lower case, and splits them at two underscores.
+    if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,31}", name):
+        raise Mistake("A key's name is up to 32 lower-case letters, digits and hyphens.")
+    if not folder.is_dir():
+        raise Mistake(f"{folder} is not a folder. Name the configuration's secrets_dir.")
+    key = secrets.token_bytes(32)
+    (file,) = _write(folder, {f"{_KEYRINGS[keyring]}.{name}": b64encode(key).decode()})
+    if keyring != "sealing":
+        return f"Made {folder / file}. Back it up, restart {keyring}, and run `andes keys rotate {keyring} {name}`."
+    return (
+        f"Made {folder / file}. Back it up, and restart payments. Then restart orders with:\n"
+        f'  orders.payments_key_name = "{name}"\n'
+        f'  orders.payments_public_key = "{b64encode(public_key_of(key)).decode()}"'
+    )
+
+
+def _write(folder: Path, values: dict[str, str]) -> list[str]:
+    files = {key.replace(".", SEPARATOR): value for key, value in values.items()}
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if found := [name for name in files if (folder / name).exists()]:

@@ -26,12 +26,15 @@ def _split(stored: bytes, known: Mapping[str, object]) -> tuple[str, bytes]:
 
 
 class Keyring:
-    """AES-256-GCM. The last key encrypts, and all of them decrypt."""
+    """AES-256-GCM. All of the keys decrypt. The first by name encrypts, until `current` is set to another."""
 
     def __init__(self, keys: Mapping[str, bytes]) -> None:
-        self._keys = keys
         self._ciphers = {name: AESGCM(key) for name, key in keys.items()}
-        *_, self.current = keys
+        self.current = min(keys)
+
+    @property
+    def older(self) -> list[str]:
+        return [name for name in self._ciphers if name != self.current]
 
     def encrypt(self, plaintext: bytes, owner: str) -> bytes:
         nonce = os.urandom(_NONCE_BYTES)

@@ -1,14 +1,26 @@
 from andes.hosting import Host
+from andes.keyrings.columns import Encrypted
 from andes.storage import idempotency
 from andes.storage.encryption import Keyring
 from andes.webhooks import store
 from andes.webhooks.api import WebhooksApi
 from andes.webhooks.delivering import LANE, Delivering
+from andes.webhooks.inspection import WebhookRepairs, WebhooksInspection
 from andes.webhooks.sending import Sender
 from andes_contracts import topics
 from andes_contracts.routes import bind_webhooks
 
-TABLES = ("andes.webhooks",)
+TABLES = ("andes.webhooks", "andes.keyrings")
+ENCRYPTED = (
+    Encrypted("subscriptions", "endpoint", owner="id"),
+    Encrypted(
+        "idempotency_keys",
+        "reply",
+        owner="partner_id",
+        read="decode(reply ->> 'encrypted', 'base64')",
+        write="jsonb_build_object('encrypted', encode({}, 'base64'))",
+    ),
+)
 
 
 def mount(host: Host, sender: Sender, keyring: Keyring) -> None:
@@ -19,3 +31,5 @@ def mount(host: Host, sender: Sender, keyring: Keyring) -> None:
     host.prune("deliveries", store.prune)
     host.prune("keys", idempotency.prune)
     host.answer(bind_webhooks(WebhooksApi(host, sender.guard, keyring)))
+    host.offer(WebhooksInspection(host), to="operations")
+    host.offer(WebhookRepairs(host), to="operations")

@@ -162,5 +162,38 @@ async def deliveries(
     )
 
 
+async def of_order(queries: Queries, order_id: str, limit: int) -> list[Record]:
+    return await queries.fetch(
+        """
+        WITH found AS MATERIALIZED (SELECT * FROM deliveries WHERE order_id = $1)
+        SELECT * FROM found ORDER BY id DESC LIMIT $2
+        """,
+        *(order_id, limit),
+    )
+
+
+async def failed(queries: Queries, limit: int, before: str | None) -> list[Record]:
+    """Every partner's, newest first."""
+    return await queries.fetch(
+        """
+        SELECT newest.* FROM (SELECT DISTINCT partner_id FROM subscriptions) AS partners, LATERAL (
+            SELECT * FROM deliveries WHERE partner_id = partners.partner_id AND status = 'FAILED' AND id < $1
+            ORDER BY id DESC LIMIT $2
+        ) AS newest ORDER BY id DESC LIMIT $2
+        """,
+        *(before or "~", limit),
+    )
+
+
+async def lock_subscription_of(tx: Transaction, delivery_id: str) -> Record | None:
+    return await tx.row(
+        """
+        SELECT subscription_id, lane, enabled FROM deliveries JOIN subscriptions ON subscriptions.id = subscription_id
+        WHERE deliveries.id = $1 FOR UPDATE OF subscriptions
+        """,
+        delivery_id,
+    )
+
+
 async def prune(database: Database, now: datetime) -> None:
     await database.prune("deliveries", "created_at < $1 AND status <> 'PENDING'", now - rules.LOG_KEPT_FOR)

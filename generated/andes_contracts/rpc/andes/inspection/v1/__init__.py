@@ -5,9 +5,20 @@
 
 __all__ = (
     "Backlog",
+    "Breaker",
     "Charge",
     "ChargePage",
+    "CountOutcomesRequest",
+    "CountOutcomesResponse",
     "DeadLetter",
+    "ExplainStockRequest",
+    "ExplainStockResponse",
+    "FailedAttempt",
+    "FeedFreshness",
+    "FlowsInspectionServiceBase",
+    "FlowsInspectionServiceStub",
+    "GetVitalsRequest",
+    "HurryJobsResponse",
     "InventoryInspectionServiceBase",
     "InventoryInspectionServiceStub",
     "Level",
@@ -15,16 +26,20 @@ __all__ = (
     "ListBacklogsRequest",
     "ListChargesRequest",
     "ListDeadLettersRequest",
+    "ListDeliveriesRequest",
+    "ListDeliveriesResponse",
     "ListLevelsRequest",
     "ListOrdersRequest",
     "ListReservationsRequest",
     "ListUnbalancedLevelsRequest",
     "OmsInspectionServiceBase",
     "OmsInspectionServiceStub",
+    "OrderDescription",
     "OrderPage",
     "OrderState",
     "OrdersInspectionServiceBase",
     "OrdersInspectionServiceStub",
+    "OutcomeCount",
     "PaymentsInspectionServiceBase",
     "PaymentsInspectionServiceStub",
     "QueueInspectionServiceBase",
@@ -33,8 +48,16 @@ __all__ = (
     "ReplayDeadLetterResponse",
     "ReservationPage",
     "ReservationState",
+    "SearchOrdersRequest",
+    "SearchOrdersResponse",
+    "Timeline",
+    "TimelineEntry",
+    "TimelineRequest",
     "UnbalancedLevel",
+    "Vitals",
     "WaitForQueueRequest",
+    "WebhooksInspectionServiceBase",
+    "WebhooksInspectionServiceStub",
     "WmsInspectionServiceBase",
     "WmsInspectionServiceStub",
 )
@@ -79,6 +102,18 @@ default_message_pool.register_message("andes.inspection.v1", "Backlog", Backlog)
 
 
 @dataclass(eq=False, repr=False)
+class Breaker(betterproto2.Message):
+    service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    system: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    open: "bool" = betterproto2.field(3, betterproto2.TYPE_BOOL)
+
+
+default_message_pool.register_message("andes.inspection.v1", "Breaker", Breaker)
+
+
+@dataclass(eq=False, repr=False)
 class Charge(betterproto2.Message):
     """
     An approved charge.
@@ -107,6 +142,36 @@ default_message_pool.register_message("andes.inspection.v1", "ChargePage", Charg
 
 
 @dataclass(eq=False, repr=False)
+class CountOutcomesRequest(betterproto2.Message):
+    spans: "int" = betterproto2.field(1, betterproto2.TYPE_INT32)
+
+    minutes_each: "int" = betterproto2.field(2, betterproto2.TYPE_INT32)
+
+    late: "datetime.timedelta | None" = betterproto2.field(
+        3, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Duration, optional=True
+    )
+    """
+    How late a step must be for its order to count as stuck.
+    """
+
+
+default_message_pool.register_message("andes.inspection.v1", "CountOutcomesRequest", CountOutcomesRequest)
+
+
+@dataclass(eq=False, repr=False)
+class CountOutcomesResponse(betterproto2.Message):
+    outcomes: "list[OutcomeCount]" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, repeated=True)
+    """
+    Oldest first. The last one is still running.
+    """
+
+    stuck: "int" = betterproto2.field(2, betterproto2.TYPE_INT64)
+
+
+default_message_pool.register_message("andes.inspection.v1", "CountOutcomesResponse", CountOutcomesResponse)
+
+
+@dataclass(eq=False, repr=False)
 class DeadLetter(betterproto2.Message):
     service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
 
@@ -122,8 +187,93 @@ class DeadLetter(betterproto2.Message):
         6, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Duration, optional=True
     )
 
+    created_at: "datetime.datetime | None" = betterproto2.field(
+        7, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+
 
 default_message_pool.register_message("andes.inspection.v1", "DeadLetter", DeadLetter)
+
+
+@dataclass(eq=False, repr=False)
+class ExplainStockRequest(betterproto2.Message):
+    sku: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    location_id: "str | None" = betterproto2.field(2, betterproto2.TYPE_STRING, optional=True)
+
+    channel: "str | None" = betterproto2.field(3, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "ExplainStockRequest", ExplainStockRequest)
+
+
+@dataclass(eq=False, repr=False)
+class ExplainStockResponse(betterproto2.Message):
+    json: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    StockExplanationList.
+    """
+
+
+default_message_pool.register_message("andes.inspection.v1", "ExplainStockResponse", ExplainStockResponse)
+
+
+@dataclass(eq=False, repr=False)
+class FailedAttempt(betterproto2.Message):
+    service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    kind: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    The kind of job.
+    """
+
+    attempt: "int" = betterproto2.field(3, betterproto2.TYPE_INT64)
+
+    at: "datetime.datetime | None" = betterproto2.field(
+        4, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+
+    reason: "str" = betterproto2.field(5, betterproto2.TYPE_STRING)
+
+    next_attempt_at: "datetime.datetime | None" = betterproto2.field(
+        6, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+    """
+    On its latest attempt, while the job is still failing.
+    """
+
+
+default_message_pool.register_message("andes.inspection.v1", "FailedAttempt", FailedAttempt)
+
+
+@dataclass(eq=False, repr=False)
+class FeedFreshness(betterproto2.Message):
+    service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    feed: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    as_of: "datetime.datetime | None" = betterproto2.field(
+        3, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+
+
+default_message_pool.register_message("andes.inspection.v1", "FeedFreshness", FeedFreshness)
+
+
+@dataclass(eq=False, repr=False)
+class GetVitalsRequest(betterproto2.Message):
+    pass
+
+
+default_message_pool.register_message("andes.inspection.v1", "GetVitalsRequest", GetVitalsRequest)
+
+
+@dataclass(eq=False, repr=False)
+class HurryJobsResponse(betterproto2.Message):
+    jobs: "int" = betterproto2.field(1, betterproto2.TYPE_INT64)
+
+
+default_message_pool.register_message("andes.inspection.v1", "HurryJobsResponse", HurryJobsResponse)
 
 
 @dataclass(eq=False, repr=False)
@@ -171,10 +321,36 @@ default_message_pool.register_message("andes.inspection.v1", "ListChargesRequest
 
 @dataclass(eq=False, repr=False)
 class ListDeadLettersRequest(betterproto2.Message):
-    pass
+    limit: "int" = betterproto2.field(1, betterproto2.TYPE_INT32)
+    """
+    For each service; 0 for all.
+    """
 
 
 default_message_pool.register_message("andes.inspection.v1", "ListDeadLettersRequest", ListDeadLettersRequest)
+
+
+@dataclass(eq=False, repr=False)
+class ListDeliveriesRequest(betterproto2.Message):
+    order_id: "str | None" = betterproto2.field(1, betterproto2.TYPE_STRING, optional=True)
+
+    limit: "int" = betterproto2.field(2, betterproto2.TYPE_INT32)
+
+    cursor: "str | None" = betterproto2.field(3, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "ListDeliveriesRequest", ListDeliveriesRequest)
+
+
+@dataclass(eq=False, repr=False)
+class ListDeliveriesResponse(betterproto2.Message):
+    json: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    PartnerDeliveryPage.
+    """
+
+
+default_message_pool.register_message("andes.inspection.v1", "ListDeliveriesResponse", ListDeliveriesResponse)
 
 
 @dataclass(eq=False, repr=False)
@@ -207,6 +383,19 @@ class ListUnbalancedLevelsRequest(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.inspection.v1", "ListUnbalancedLevelsRequest", ListUnbalancedLevelsRequest)
+
+
+@dataclass(eq=False, repr=False)
+class OrderDescription(betterproto2.Message):
+    json: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    OrderTimeline, with no entries.
+    """
+
+    entries: "list[TimelineEntry]" = betterproto2.field(2, betterproto2.TYPE_MESSAGE, repeated=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "OrderDescription", OrderDescription)
 
 
 @dataclass(eq=False, repr=False)
@@ -252,6 +441,24 @@ class OrderState(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.inspection.v1", "OrderState", OrderState)
+
+
+@dataclass(eq=False, repr=False)
+class OutcomeCount(betterproto2.Message):
+    start: "datetime.datetime | None" = betterproto2.field(
+        1, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+
+    pending: "int" = betterproto2.field(2, betterproto2.TYPE_INT64)
+
+    confirmed: "int" = betterproto2.field(3, betterproto2.TYPE_INT64)
+
+    declined: "int" = betterproto2.field(4, betterproto2.TYPE_INT64)
+
+    cancelled: "int" = betterproto2.field(5, betterproto2.TYPE_INT64)
+
+
+default_message_pool.register_message("andes.inspection.v1", "OutcomeCount", OutcomeCount)
 
 
 @dataclass(eq=False, repr=False)
@@ -304,6 +511,80 @@ default_message_pool.register_message("andes.inspection.v1", "ReservationState",
 
 
 @dataclass(eq=False, repr=False)
+class SearchOrdersRequest(betterproto2.Message):
+    text: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    An order id, external order id or correlation id. Empty for all orders, newest first.
+    """
+
+    late_seconds: "int | None" = betterproto2.field(2, betterproto2.TYPE_INT64, optional=True)
+    """
+    In place of `text`: those that wait for an operator or are this late, oldest first.
+    """
+
+    limit: "int" = betterproto2.field(3, betterproto2.TYPE_INT32)
+
+    cursor: "str | None" = betterproto2.field(4, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "SearchOrdersRequest", SearchOrdersRequest)
+
+
+@dataclass(eq=False, repr=False)
+class SearchOrdersResponse(betterproto2.Message):
+    json: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    FoundOrderPage.
+    """
+
+
+default_message_pool.register_message("andes.inspection.v1", "SearchOrdersResponse", SearchOrdersResponse)
+
+
+@dataclass(eq=False, repr=False)
+class Timeline(betterproto2.Message):
+    entries: "list[TimelineEntry]" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, repeated=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "Timeline", Timeline)
+
+
+@dataclass(eq=False, repr=False)
+class TimelineEntry(betterproto2.Message):
+    at: "datetime.datetime | None" = betterproto2.field(
+        1, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+
+    area: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+    """
+    One of the areas of TimelineEntry in openapi/operations.yaml.
+    """
+
+    text: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
+    """
+    A plain sentence.
+    """
+
+    trouble: "bool" = betterproto2.field(4, betterproto2.TYPE_BOOL)
+    """
+    Whether something failed or was refused.
+    """
+
+    reference: "str | None" = betterproto2.field(5, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.inspection.v1", "TimelineEntry", TimelineEntry)
+
+
+@dataclass(eq=False, repr=False)
+class TimelineRequest(betterproto2.Message):
+    order_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.inspection.v1", "TimelineRequest", TimelineRequest)
+
+
+@dataclass(eq=False, repr=False)
 class UnbalancedLevel(betterproto2.Message):
     sku: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
 
@@ -332,6 +613,18 @@ default_message_pool.register_message("andes.inspection.v1", "UnbalancedLevel", 
 
 
 @dataclass(eq=False, repr=False)
+class Vitals(betterproto2.Message):
+    feeds: "list[FeedFreshness]" = betterproto2.field(1, betterproto2.TYPE_MESSAGE, repeated=True)
+
+    breakers: "list[Breaker]" = betterproto2.field(2, betterproto2.TYPE_MESSAGE, repeated=True)
+
+    dead_letters: "int" = betterproto2.field(3, betterproto2.TYPE_INT64)
+
+
+default_message_pool.register_message("andes.inspection.v1", "Vitals", Vitals)
+
+
+@dataclass(eq=False, repr=False)
 class WaitForQueueRequest(betterproto2.Message):
     service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
 
@@ -342,6 +635,33 @@ class WaitForQueueRequest(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.inspection.v1", "WaitForQueueRequest", WaitForQueueRequest)
+
+
+class FlowsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    What was requested about orders.
+    """
+
+    async def get_request_timeline(
+        self,
+        message: "TimelineRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Timeline":
+        """
+        Each step of each request about one order, with the area REQUEST and the request's id as its reference.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.FlowsInspectionService/GetRequestTimeline",
+            message,
+            Timeline,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
 
 
 class InventoryInspectionServiceStub(betterproto2_grpclib.ServiceStub):
@@ -424,6 +744,48 @@ class InventoryInspectionServiceStub(betterproto2_grpclib.ServiceStub):
         ):
             yield response
 
+    async def explain_stock(
+        self,
+        message: "ExplainStockRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "ExplainStockResponse":
+        """
+        Why a SKU shows its figures.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.InventoryInspectionService/ExplainStock",
+            message,
+            ExplainStockResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def get_reservation_state(
+        self,
+        message: "TimelineRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "ReservationState":
+        """
+        One order's reservation. Its status is empty if there is none.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.InventoryInspectionService/GetReservationState",
+            message,
+            ReservationState,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
 
 class OmsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
     """
@@ -486,6 +848,69 @@ class OrdersInspectionServiceStub(betterproto2_grpclib.ServiceStub):
         ):
             yield response
 
+    async def search_orders(
+        self,
+        message: "SearchOrdersRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "SearchOrdersResponse":
+        """
+        A page of the orders that have an id, or of those that are stuck.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.OrdersInspectionService/SearchOrders",
+            message,
+            SearchOrdersResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def describe_order(
+        self,
+        message: "TimelineRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "OrderDescription":
+        """
+        One order, with its own part of the timeline; NOT_FOUND if there is none.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.OrdersInspectionService/DescribeOrder",
+            message,
+            OrderDescription,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def count_outcomes(
+        self,
+        message: "CountOutcomesRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "CountOutcomesResponse":
+        """
+        How many orders came to each outcome, and how many are stuck.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.OrdersInspectionService/CountOutcomes",
+            message,
+            CountOutcomesResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
 
 class PaymentsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
     """
@@ -516,6 +941,27 @@ class PaymentsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
             metadata=metadata,
         ):
             yield response
+
+    async def get_payment_timeline(
+        self,
+        message: "TimelineRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Timeline":
+        """
+        What payments did for one order.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.PaymentsInspectionService/GetPaymentTimeline",
+            message,
+            Timeline,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
 
 
 class QueueInspectionServiceStub(betterproto2_grpclib.ServiceStub):
@@ -567,20 +1013,84 @@ class QueueInspectionServiceStub(betterproto2_grpclib.ServiceStub):
         ):
             yield response
 
+    async def get_vitals(
+        self,
+        message: "GetVitalsRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Vitals":
+        """
+        Feeds, breakers and the number of dead letters.
+        """
+
+        if message is None:
+            message = GetVitalsRequest()
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.QueueInspectionService/GetVitals",
+            message,
+            Vitals,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def list_failed_attempts(
+        self,
+        message: "TimelineRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[FailedAttempt]":
+        """
+        The failed attempts of every job about one order.
+        """
+
+        async for response in self._unary_stream(
+            "/andes.inspection.v1.QueueInspectionService/ListFailedAttempts",
+            message,
+            FailedAttempt,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
+    async def hurry_jobs(
+        self,
+        message: "TimelineRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "HurryJobsResponse":
+        """
+        Brings forward the next attempt of every failing job about one order.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.QueueInspectionService/HurryJobs",
+            message,
+            HurryJobsResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
     async def list_dead_letters(
         self,
-        message: "ListDeadLettersRequest | None" = None,
+        message: "ListDeadLettersRequest",
         *,
         timeout: "float | None" = None,
         deadline: "Deadline | None" = None,
         metadata: "MetadataLike | None" = None,
     ) -> "AsyncIterator[DeadLetter]":
         """
-        Messages that could not be handled.
+        Messages that could not be handled, each service's oldest first.
         """
-
-        if message is None:
-            message = ListDeadLettersRequest()
 
         async for response in self._unary_stream(
             "/andes.inspection.v1.QueueInspectionService/ListDeadLetters",
@@ -608,6 +1118,33 @@ class QueueInspectionServiceStub(betterproto2_grpclib.ServiceStub):
             "/andes.inspection.v1.QueueInspectionService/ReplayDeadLetter",
             message,
             ReplayDeadLetterResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+
+class WebhooksInspectionServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    What partners were told.
+    """
+
+    async def list_deliveries(
+        self,
+        message: "ListDeliveriesRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "ListDeliveriesResponse":
+        """
+        One order's deliveries or, with no order, the failed ones; newest first.
+        """
+
+        return await self._unary_unary(
+            "/andes.inspection.v1.WebhooksInspectionService/ListDeliveries",
+            message,
+            ListDeliveriesResponse,
             timeout=timeout,
             deadline=deadline,
             metadata=metadata,
@@ -648,6 +1185,35 @@ class WmsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
 from ....google import protobuf as ___google__protobuf__
 
 
+class FlowsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    What was requested about orders.
+    """
+
+    async def get_request_timeline(self, message: "TimelineRequest") -> "Timeline":
+        """
+        Each step of each request about one order, with the area REQUEST and the request's id as its reference.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_get_request_timeline(self, stream: "grpclib.server.Stream[TimelineRequest, Timeline]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.get_request_timeline(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.inspection.v1.FlowsInspectionService/GetRequestTimeline": grpclib.const.Handler(
+                self.__rpc_get_request_timeline,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                TimelineRequest,
+                Timeline,
+            ),
+        }
+
+
 class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
     """
     What inventory has promised.
@@ -676,6 +1242,20 @@ class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
         yield ReservationPage()
+
+    async def explain_stock(self, message: "ExplainStockRequest") -> "ExplainStockResponse":
+        """
+        Why a SKU shows its figures.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def get_reservation_state(self, message: "TimelineRequest") -> "ReservationState":
+        """
+        One order's reservation. Its status is empty if there is none.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
 
     async def __rpc_list_unbalanced_levels(
         self, stream: "grpclib.server.Stream[ListUnbalancedLevelsRequest, UnbalancedLevel]"
@@ -708,6 +1288,22 @@ class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
             request,
         )
 
+    async def __rpc_explain_stock(
+        self, stream: "grpclib.server.Stream[ExplainStockRequest, ExplainStockResponse]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.explain_stock(request)
+        await stream.send_message(response)
+
+    async def __rpc_get_reservation_state(
+        self, stream: "grpclib.server.Stream[TimelineRequest, ReservationState]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.get_reservation_state(request)
+        await stream.send_message(response)
+
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
         return {
             "/andes.inspection.v1.InventoryInspectionService/ListUnbalancedLevels": grpclib.const.Handler(
@@ -727,6 +1323,18 @@ class InventoryInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_STREAM,
                 ListReservationsRequest,
                 ReservationPage,
+            ),
+            "/andes.inspection.v1.InventoryInspectionService/ExplainStock": grpclib.const.Handler(
+                self.__rpc_explain_stock,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                ExplainStockRequest,
+                ExplainStockResponse,
+            ),
+            "/andes.inspection.v1.InventoryInspectionService/GetReservationState": grpclib.const.Handler(
+                self.__rpc_get_reservation_state,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                TimelineRequest,
+                ReservationState,
             ),
         }
 
@@ -777,6 +1385,27 @@ class OrdersInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
         yield OrderPage()
 
+    async def search_orders(self, message: "SearchOrdersRequest") -> "SearchOrdersResponse":
+        """
+        A page of the orders that have an id, or of those that are stuck.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def describe_order(self, message: "TimelineRequest") -> "OrderDescription":
+        """
+        One order, with its own part of the timeline; NOT_FOUND if there is none.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def count_outcomes(self, message: "CountOutcomesRequest") -> "CountOutcomesResponse":
+        """
+        How many orders came to each outcome, and how many are stuck.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
     async def __rpc_list_orders(self, stream: "grpclib.server.Stream[ListOrdersRequest, OrderPage]") -> None:
         request = await stream.recv_message()
         assert request is not None
@@ -786,6 +1415,28 @@ class OrdersInspectionServiceBase(betterproto2_grpclib.ServiceBase):
             request,
         )
 
+    async def __rpc_search_orders(
+        self, stream: "grpclib.server.Stream[SearchOrdersRequest, SearchOrdersResponse]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.search_orders(request)
+        await stream.send_message(response)
+
+    async def __rpc_describe_order(self, stream: "grpclib.server.Stream[TimelineRequest, OrderDescription]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.describe_order(request)
+        await stream.send_message(response)
+
+    async def __rpc_count_outcomes(
+        self, stream: "grpclib.server.Stream[CountOutcomesRequest, CountOutcomesResponse]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.count_outcomes(request)
+        await stream.send_message(response)
+
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
         return {
             "/andes.inspection.v1.OrdersInspectionService/ListOrders": grpclib.const.Handler(
@@ -793,6 +1444,24 @@ class OrdersInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_STREAM,
                 ListOrdersRequest,
                 OrderPage,
+            ),
+            "/andes.inspection.v1.OrdersInspectionService/SearchOrders": grpclib.const.Handler(
+                self.__rpc_search_orders,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                SearchOrdersRequest,
+                SearchOrdersResponse,
+            ),
+            "/andes.inspection.v1.OrdersInspectionService/DescribeOrder": grpclib.const.Handler(
+                self.__rpc_describe_order,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                TimelineRequest,
+                OrderDescription,
+            ),
+            "/andes.inspection.v1.OrdersInspectionService/CountOutcomes": grpclib.const.Handler(
+                self.__rpc_count_outcomes,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                CountOutcomesRequest,
+                CountOutcomesResponse,
             ),
         }
 
@@ -810,6 +1479,13 @@ class PaymentsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
         yield ChargePage()
 
+    async def get_payment_timeline(self, message: "TimelineRequest") -> "Timeline":
+        """
+        What payments did for one order.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
     async def __rpc_list_charges(self, stream: "grpclib.server.Stream[ListChargesRequest, ChargePage]") -> None:
         request = await stream.recv_message()
         assert request is not None
@@ -819,6 +1495,12 @@ class PaymentsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
             request,
         )
 
+    async def __rpc_get_payment_timeline(self, stream: "grpclib.server.Stream[TimelineRequest, Timeline]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.get_payment_timeline(request)
+        await stream.send_message(response)
+
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
         return {
             "/andes.inspection.v1.PaymentsInspectionService/ListCharges": grpclib.const.Handler(
@@ -826,6 +1508,12 @@ class PaymentsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_STREAM,
                 ListChargesRequest,
                 ChargePage,
+            ),
+            "/andes.inspection.v1.PaymentsInspectionService/GetPaymentTimeline": grpclib.const.Handler(
+                self.__rpc_get_payment_timeline,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                TimelineRequest,
+                Timeline,
             ),
         }
 
@@ -851,9 +1539,31 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
         yield Backlog()
 
+    async def get_vitals(self, message: "GetVitalsRequest") -> "Vitals":
+        """
+        Feeds, breakers and the number of dead letters.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def list_failed_attempts(self, message: "TimelineRequest") -> "AsyncIterator[FailedAttempt]":
+        """
+        The failed attempts of every job about one order.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield FailedAttempt()
+
+    async def hurry_jobs(self, message: "TimelineRequest") -> "HurryJobsResponse":
+        """
+        Brings forward the next attempt of every failing job about one order.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
     async def list_dead_letters(self, message: "ListDeadLettersRequest") -> "AsyncIterator[DeadLetter]":
         """
-        Messages that could not be handled.
+        Messages that could not be handled, each service's oldest first.
         """
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
@@ -883,6 +1593,27 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
             stream,
             request,
         )
+
+    async def __rpc_get_vitals(self, stream: "grpclib.server.Stream[GetVitalsRequest, Vitals]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.get_vitals(request)
+        await stream.send_message(response)
+
+    async def __rpc_list_failed_attempts(self, stream: "grpclib.server.Stream[TimelineRequest, FailedAttempt]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.list_failed_attempts,
+            stream,
+            request,
+        )
+
+    async def __rpc_hurry_jobs(self, stream: "grpclib.server.Stream[TimelineRequest, HurryJobsResponse]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.hurry_jobs(request)
+        await stream.send_message(response)
 
     async def __rpc_list_dead_letters(
         self, stream: "grpclib.server.Stream[ListDeadLettersRequest, DeadLetter]"
@@ -917,6 +1648,24 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 WaitForQueueRequest,
                 Backlog,
             ),
+            "/andes.inspection.v1.QueueInspectionService/GetVitals": grpclib.const.Handler(
+                self.__rpc_get_vitals,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                GetVitalsRequest,
+                Vitals,
+            ),
+            "/andes.inspection.v1.QueueInspectionService/ListFailedAttempts": grpclib.const.Handler(
+                self.__rpc_list_failed_attempts,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                TimelineRequest,
+                FailedAttempt,
+            ),
+            "/andes.inspection.v1.QueueInspectionService/HurryJobs": grpclib.const.Handler(
+                self.__rpc_hurry_jobs,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                TimelineRequest,
+                HurryJobsResponse,
+            ),
             "/andes.inspection.v1.QueueInspectionService/ListDeadLetters": grpclib.const.Handler(
                 self.__rpc_list_dead_letters,
                 grpclib.const.Cardinality.UNARY_STREAM,
@@ -928,6 +1677,37 @@ class QueueInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_UNARY,
                 ReplayDeadLetterRequest,
                 ReplayDeadLetterResponse,
+            ),
+        }
+
+
+class WebhooksInspectionServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    What partners were told.
+    """
+
+    async def list_deliveries(self, message: "ListDeliveriesRequest") -> "ListDeliveriesResponse":
+        """
+        One order's deliveries or, with no order, the failed ones; newest first.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_list_deliveries(
+        self, stream: "grpclib.server.Stream[ListDeliveriesRequest, ListDeliveriesResponse]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.list_deliveries(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.inspection.v1.WebhooksInspectionService/ListDeliveries": grpclib.const.Handler(
+                self.__rpc_list_deliveries,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                ListDeliveriesRequest,
+                ListDeliveriesResponse,
             ),
         }
 

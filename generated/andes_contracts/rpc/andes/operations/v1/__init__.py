@@ -6,12 +6,22 @@
 __all__ = (
     "AdapterServiceBase",
     "AdapterServiceStub",
+    "CustomerServiceBase",
+    "CustomerServiceStub",
     "Done",
+    "EraseRequestsResponse",
     "Finding",
     "GetLastReconciliationRequest",
     "ImportRequest",
     "ImportServiceBase",
     "ImportServiceStub",
+    "KeyHolder",
+    "KeyServiceBase",
+    "KeyServiceStub",
+    "KeyUse",
+    "ListErasableOrdersRequest",
+    "ListKeyUseRequest",
+    "OrderIds",
     "OrderRepairServiceBase",
     "OrderRepairServiceStub",
     "OrderRequest",
@@ -22,11 +32,19 @@ __all__ = (
     "Reconciliation",
     "ReconciliationServiceBase",
     "ReconciliationServiceStub",
+    "RecordCheckRequest",
     "ReprocessProgress",
     "ReprocessRequest",
     "RepublishStockRequest",
+    "RequestErasureServiceBase",
+    "RequestErasureServiceStub",
+    "ResendDeliveryRequest",
+    "RevealedCustomer",
+    "RotateKeyRequest",
     "StockRepairServiceBase",
     "StockRepairServiceStub",
+    "WebhookRepairServiceBase",
+    "WebhookRepairServiceStub",
 )
 
 import datetime
@@ -55,6 +73,17 @@ class Done(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.operations.v1", "Done", Done)
+
+
+@dataclass(eq=False, repr=False)
+class EraseRequestsResponse(betterproto2.Message):
+    requests: "int" = betterproto2.field(1, betterproto2.TYPE_INT64)
+    """
+    How many requests those orders have.
+    """
+
+
+default_message_pool.register_message("andes.operations.v1", "EraseRequestsResponse", EraseRequestsResponse)
 
 
 @dataclass(eq=False, repr=False)
@@ -110,6 +139,82 @@ class ImportRequest(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.operations.v1", "ImportRequest", ImportRequest)
+
+
+@dataclass(eq=False, repr=False)
+class KeyHolder(betterproto2.Message):
+    """
+    A running replica.
+    """
+
+    keys: "dict[str, str]" = betterproto2.field(
+        1, betterproto2.TYPE_MAP, map_meta=betterproto2.map_meta(betterproto2.TYPE_STRING, betterproto2.TYPE_STRING)
+    )
+    """
+    By name, a fingerprint that tells nothing of the key.
+    """
+
+    encrypts_with: "str | None" = betterproto2.field(2, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.operations.v1", "KeyHolder", KeyHolder)
+
+
+@dataclass(eq=False, repr=False)
+class KeyUse(betterproto2.Message):
+    """
+    One service's use of one keyring.
+    """
+
+    service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    keyring: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    replicas: "list[KeyHolder]" = betterproto2.field(3, betterproto2.TYPE_MESSAGE, repeated=True)
+
+    values: "dict[str, int]" = betterproto2.field(
+        4, betterproto2.TYPE_MAP, map_meta=betterproto2.map_meta(betterproto2.TYPE_STRING, betterproto2.TYPE_INT64)
+    )
+    """
+    By key name: how many stored values need it.
+    """
+
+    chosen: "str | None" = betterproto2.field(5, betterproto2.TYPE_STRING, optional=True)
+    """
+    The key that rotation chose, which each replica takes up within seconds.
+    """
+
+
+default_message_pool.register_message("andes.operations.v1", "KeyUse", KeyUse)
+
+
+@dataclass(eq=False, repr=False)
+class ListErasableOrdersRequest(betterproto2.Message):
+    customer_id: "str | None" = betterproto2.field(1, betterproto2.TYPE_STRING, optional=True)
+    """
+    One or the other.
+    """
+
+    order_id: "str | None" = betterproto2.field(2, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.operations.v1", "ListErasableOrdersRequest", ListErasableOrdersRequest)
+
+
+@dataclass(eq=False, repr=False)
+class ListKeyUseRequest(betterproto2.Message):
+    pass
+
+
+default_message_pool.register_message("andes.operations.v1", "ListKeyUseRequest", ListKeyUseRequest)
+
+
+@dataclass(eq=False, repr=False)
+class OrderIds(betterproto2.Message):
+    order_ids: "list[str]" = betterproto2.field(1, betterproto2.TYPE_STRING, repeated=True)
+
+
+default_message_pool.register_message("andes.operations.v1", "OrderIds", OrderIds)
 
 
 @dataclass(eq=False, repr=False)
@@ -170,6 +275,17 @@ default_message_pool.register_message("andes.operations.v1", "Reconciliation", R
 
 
 @dataclass(eq=False, repr=False)
+class RecordCheckRequest(betterproto2.Message):
+    json: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    CheckResult of openapi/operations.yaml.
+    """
+
+
+default_message_pool.register_message("andes.operations.v1", "RecordCheckRequest", RecordCheckRequest)
+
+
+@dataclass(eq=False, repr=False)
 class ReprocessProgress(betterproto2.Message):
     """
     Totals so far, for one topic.
@@ -206,6 +322,35 @@ class RepublishStockRequest(betterproto2.Message):
 default_message_pool.register_message("andes.operations.v1", "RepublishStockRequest", RepublishStockRequest)
 
 
+@dataclass(eq=False, repr=False)
+class ResendDeliveryRequest(betterproto2.Message):
+    delivery_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.operations.v1", "ResendDeliveryRequest", ResendDeliveryRequest)
+
+
+@dataclass(eq=False, repr=False)
+class RevealedCustomer(betterproto2.Message):
+    json: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+    """
+    CustomerDetails of openapi/operations.yaml.
+    """
+
+
+default_message_pool.register_message("andes.operations.v1", "RevealedCustomer", RevealedCustomer)
+
+
+@dataclass(eq=False, repr=False)
+class RotateKeyRequest(betterproto2.Message):
+    service: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    key: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.operations.v1", "RotateKeyRequest", RotateKeyRequest)
+
+
 class AdapterServiceStub(betterproto2_grpclib.ServiceStub):
     """
     The adapters in one process.
@@ -234,6 +379,75 @@ class AdapterServiceStub(betterproto2_grpclib.ServiceStub):
             yield response
 
 
+class CustomerServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    Who orders are for. The caller audits each call.
+    """
+
+    async def reveal_customer(
+        self,
+        message: "OrderRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "RevealedCustomer":
+        """
+        The personal data, unmasked. NOT_FOUND for an unknown order; FAILED_PRECONDITION if it was erased.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.CustomerService/RevealCustomer",
+            message,
+            RevealedCustomer,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def list_erasable_orders(
+        self,
+        message: "ListErasableOrdersRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "OrderIds":
+        """
+        The orders to erase. NOT_FOUND if there is none; FAILED_PRECONDITION, naming it, if one is open.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.CustomerService/ListErasableOrders",
+            message,
+            OrderIds,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def erase_orders(
+        self,
+        message: "OrderIds",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Done":
+        """
+        Erases the personal data of all of these orders or, with FAILED_PRECONDITION if one is open, of none.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.CustomerService/EraseOrders",
+            message,
+            Done,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+
 class ImportServiceStub(betterproto2_grpclib.ServiceStub):
     """
     The files adapter.
@@ -255,6 +469,59 @@ class ImportServiceStub(betterproto2_grpclib.ServiceStub):
             "/andes.operations.v1.ImportService/Import",
             messages,
             ImportRequest,
+            Done,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+
+class KeyServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    The encryption keys of every service in one process.
+    """
+
+    async def list_key_use(
+        self,
+        message: "ListKeyUseRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[KeyUse]":
+        """
+        What the replicas of each service hold, and what its data needs.
+        """
+
+        if message is None:
+            message = ListKeyUseRequest()
+
+        async for response in self._unary_stream(
+            "/andes.operations.v1.KeyService/ListKeyUse",
+            message,
+            KeyUse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
+
+    async def rotate_key(
+        self,
+        message: "RotateKeyRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Done":
+        """
+        Makes a key the one that encrypts, and starts re-encrypting. NOT_FOUND if the service has no keyring;
+        FAILED_PRECONDITION unless every running replica holds the key.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.KeyService/RotateKey",
+            message,
             Done,
             timeout=timeout,
             deadline=deadline,
@@ -302,6 +569,27 @@ class OrderRepairServiceStub(betterproto2_grpclib.ServiceStub):
 
         return await self._unary_unary(
             "/andes.operations.v1.OrderRepairService/CancelOrder",
+            message,
+            Done,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def retry_order(
+        self,
+        message: "OrderRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Done":
+        """
+        Sends again now whatever the order waits for. If that is an operator or nothing, as RetryRegistration.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.OrderRepairService/RetryOrder",
             message,
             Done,
             timeout=timeout,
@@ -387,6 +675,55 @@ class ReconciliationServiceStub(betterproto2_grpclib.ServiceStub):
             metadata=metadata,
         )
 
+    async def record_check(
+        self,
+        message: "RecordCheckRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Done":
+        """
+        Keeps the result of a check that a command ran, for the overview.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.ReconciliationService/RecordCheck",
+            message,
+            Done,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+
+class RequestErasureServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    The personal data in flows.
+    """
+
+    async def erase_requests(
+        self,
+        message: "OrderIds",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "EraseRequestsResponse":
+        """
+        Erases the data and documents of every request about these orders or, with FAILED_PRECONDITION naming a
+        request that is still running, of none.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.RequestErasureService/EraseRequests",
+            message,
+            EraseRequestsResponse,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
 
 class StockRepairServiceStub(betterproto2_grpclib.ServiceStub):
     """
@@ -407,6 +744,33 @@ class StockRepairServiceStub(betterproto2_grpclib.ServiceStub):
 
         return await self._unary_unary(
             "/andes.operations.v1.StockRepairService/RepublishStock",
+            message,
+            Done,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+
+class WebhookRepairServiceStub(betterproto2_grpclib.ServiceStub):
+    """
+    Mends what partners were told.
+    """
+
+    async def resend_delivery(
+        self,
+        message: "ResendDeliveryRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "Done":
+        """
+        NOT_FOUND for an unknown delivery; FAILED_PRECONDITION while its subscription is disabled.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.WebhookRepairService/ResendDelivery",
             message,
             Done,
             timeout=timeout,
@@ -451,6 +815,75 @@ class AdapterServiceBase(betterproto2_grpclib.ServiceBase):
         }
 
 
+class CustomerServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    Who orders are for. The caller audits each call.
+    """
+
+    async def reveal_customer(self, message: "OrderRequest") -> "RevealedCustomer":
+        """
+        The personal data, unmasked. NOT_FOUND for an unknown order; FAILED_PRECONDITION if it was erased.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def list_erasable_orders(self, message: "ListErasableOrdersRequest") -> "OrderIds":
+        """
+        The orders to erase. NOT_FOUND if there is none; FAILED_PRECONDITION, naming it, if one is open.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def erase_orders(self, message: "OrderIds") -> "Done":
+        """
+        Erases the personal data of all of these orders or, with FAILED_PRECONDITION if one is open, of none.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_reveal_customer(self, stream: "grpclib.server.Stream[OrderRequest, RevealedCustomer]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.reveal_customer(request)
+        await stream.send_message(response)
+
+    async def __rpc_list_erasable_orders(
+        self, stream: "grpclib.server.Stream[ListErasableOrdersRequest, OrderIds]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.list_erasable_orders(request)
+        await stream.send_message(response)
+
+    async def __rpc_erase_orders(self, stream: "grpclib.server.Stream[OrderIds, Done]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.erase_orders(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.operations.v1.CustomerService/RevealCustomer": grpclib.const.Handler(
+                self.__rpc_reveal_customer,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                OrderRequest,
+                RevealedCustomer,
+            ),
+            "/andes.operations.v1.CustomerService/ListErasableOrders": grpclib.const.Handler(
+                self.__rpc_list_erasable_orders,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                ListErasableOrdersRequest,
+                OrderIds,
+            ),
+            "/andes.operations.v1.CustomerService/EraseOrders": grpclib.const.Handler(
+                self.__rpc_erase_orders,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                OrderIds,
+                Done,
+            ),
+        }
+
+
 class ImportServiceBase(betterproto2_grpclib.ServiceBase):
     """
     The files adapter.
@@ -479,6 +912,59 @@ class ImportServiceBase(betterproto2_grpclib.ServiceBase):
         }
 
 
+class KeyServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    The encryption keys of every service in one process.
+    """
+
+    async def list_key_use(self, message: "ListKeyUseRequest") -> "AsyncIterator[KeyUse]":
+        """
+        What the replicas of each service hold, and what its data needs.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield KeyUse()
+
+    async def rotate_key(self, message: "RotateKeyRequest") -> "Done":
+        """
+        Makes a key the one that encrypts, and starts re-encrypting. NOT_FOUND if the service has no keyring;
+        FAILED_PRECONDITION unless every running replica holds the key.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_list_key_use(self, stream: "grpclib.server.Stream[ListKeyUseRequest, KeyUse]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.list_key_use,
+            stream,
+            request,
+        )
+
+    async def __rpc_rotate_key(self, stream: "grpclib.server.Stream[RotateKeyRequest, Done]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.rotate_key(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.operations.v1.KeyService/ListKeyUse": grpclib.const.Handler(
+                self.__rpc_list_key_use,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                ListKeyUseRequest,
+                KeyUse,
+            ),
+            "/andes.operations.v1.KeyService/RotateKey": grpclib.const.Handler(
+                self.__rpc_rotate_key,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                RotateKeyRequest,
+                Done,
+            ),
+        }
+
+
 class OrderRepairServiceBase(betterproto2_grpclib.ServiceBase):
     """
     Moves an order on. NOT_FOUND for an unknown one; FAILED_PRECONDITION, with the reason, if its state forbids it.
@@ -498,6 +984,13 @@ class OrderRepairServiceBase(betterproto2_grpclib.ServiceBase):
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
 
+    async def retry_order(self, message: "OrderRequest") -> "Done":
+        """
+        Sends again now whatever the order waits for. If that is an operator or nothing, as RetryRegistration.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
     async def __rpc_retry_registration(self, stream: "grpclib.server.Stream[OrderRequest, Done]") -> None:
         request = await stream.recv_message()
         assert request is not None
@@ -510,6 +1003,12 @@ class OrderRepairServiceBase(betterproto2_grpclib.ServiceBase):
         response = await self.cancel_order(request)
         await stream.send_message(response)
 
+    async def __rpc_retry_order(self, stream: "grpclib.server.Stream[OrderRequest, Done]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.retry_order(request)
+        await stream.send_message(response)
+
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
         return {
             "/andes.operations.v1.OrderRepairService/RetryRegistration": grpclib.const.Handler(
@@ -520,6 +1019,12 @@ class OrderRepairServiceBase(betterproto2_grpclib.ServiceBase):
             ),
             "/andes.operations.v1.OrderRepairService/CancelOrder": grpclib.const.Handler(
                 self.__rpc_cancel_order,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                OrderRequest,
+                Done,
+            ),
+            "/andes.operations.v1.OrderRepairService/RetryOrder": grpclib.const.Handler(
+                self.__rpc_retry_order,
                 grpclib.const.Cardinality.UNARY_UNARY,
                 OrderRequest,
                 Done,
@@ -575,6 +1080,13 @@ class ReconciliationServiceBase(betterproto2_grpclib.ServiceBase):
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
 
+    async def record_check(self, message: "RecordCheckRequest") -> "Done":
+        """
+        Keeps the result of a check that a command ran, for the overview.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
     async def __rpc_reconcile(self, stream: "grpclib.server.Stream[ReconcileRequest, Reconciliation]") -> None:
         request = await stream.recv_message()
         assert request is not None
@@ -587,6 +1099,12 @@ class ReconciliationServiceBase(betterproto2_grpclib.ServiceBase):
         request = await stream.recv_message()
         assert request is not None
         response = await self.get_last_reconciliation(request)
+        await stream.send_message(response)
+
+    async def __rpc_record_check(self, stream: "grpclib.server.Stream[RecordCheckRequest, Done]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.record_check(request)
         await stream.send_message(response)
 
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
@@ -602,6 +1120,42 @@ class ReconciliationServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_UNARY,
                 GetLastReconciliationRequest,
                 Reconciliation,
+            ),
+            "/andes.operations.v1.ReconciliationService/RecordCheck": grpclib.const.Handler(
+                self.__rpc_record_check,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                RecordCheckRequest,
+                Done,
+            ),
+        }
+
+
+class RequestErasureServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    The personal data in flows.
+    """
+
+    async def erase_requests(self, message: "OrderIds") -> "EraseRequestsResponse":
+        """
+        Erases the data and documents of every request about these orders or, with FAILED_PRECONDITION naming a
+        request that is still running, of none.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_erase_requests(self, stream: "grpclib.server.Stream[OrderIds, EraseRequestsResponse]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.erase_requests(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.operations.v1.RequestErasureService/EraseRequests": grpclib.const.Handler(
+                self.__rpc_erase_requests,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                OrderIds,
+                EraseRequestsResponse,
             ),
         }
 
@@ -630,6 +1184,35 @@ class StockRepairServiceBase(betterproto2_grpclib.ServiceBase):
                 self.__rpc_republish_stock,
                 grpclib.const.Cardinality.UNARY_UNARY,
                 RepublishStockRequest,
+                Done,
+            ),
+        }
+
+
+class WebhookRepairServiceBase(betterproto2_grpclib.ServiceBase):
+    """
+    Mends what partners were told.
+    """
+
+    async def resend_delivery(self, message: "ResendDeliveryRequest") -> "Done":
+        """
+        NOT_FOUND for an unknown delivery; FAILED_PRECONDITION while its subscription is disabled.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def __rpc_resend_delivery(self, stream: "grpclib.server.Stream[ResendDeliveryRequest, Done]") -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.resend_delivery(request)
+        await stream.send_message(response)
+
+    def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
+        return {
+            "/andes.operations.v1.WebhookRepairService/ResendDelivery": grpclib.const.Handler(
+                self.__rpc_resend_delivery,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                ResendDeliveryRequest,
                 Done,
             ),
         }

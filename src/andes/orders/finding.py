@@ -1,0 +1,87 @@
+"""Staff's search across all partners' orders."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from asyncpg import Record
+
+from andes import money
+from andes.orders import story
+from andes.orders.model import Step
+from andes.storage.database import Queries
+from andes_contracts.models import FoundOrder, FoundOrderPage, Money, OrderWait
+
+MOST_COUNTED = 10_000
+# A customer who may still pay is not late.
+DUE = "CASE waiting_for WHEN 'PAYMENT' THEN reservation_expires_at ELSE waiting_since END"
+_STUCK = f"waiting_for IS NOT NULL AND (waiting_for = 'OPERATOR' OR {DUE} <= $1)"
+_SELECT = """
+    SELECT id, external_order_id, partner_id, trace[1] AS correlation_id, status, created_at,
+        purchase ->> 'channel' AS channel, purchase ->> 'total' AS total, purchase ->> 'currency' AS currency,
+        waiting_for, waiting_since, payment_status, void_requested, oms_refusal
+    FROM orders"""
+# Sorts after every order id.
+_LAST = "~"
+# Partners are few, so hopping from one to the next lets an index that starts with the partner serve them all.
+PARTNERS = """
+    RECURSIVE partners (partner_id) AS (
+        SELECT min(partner_id) FROM orders
+        UNION ALL
+        SELECT (SELECT min(partner_id) FROM orders WHERE partner_id > partners.partner_id)
+        FROM partners WHERE partner_id IS NOT NULL
+    )"""
+
+
+async def one(queries: Queries, order_id: str) -> FoundOrder:
+    (row,) = await queries.fetch(f"{_SELECT} WHERE id = $1", order_id)
+    return _found(row)
+
+
+async def newest(queries: Queries, limit: int, cursor: str | None) -> FoundOrderPage:
+    rows = await queries.fetch(f"{_SELECT} WHERE id < $1 ORDER BY id DESC LIMIT $2", cursor or _LAST, limit + 1)
+    return _page(rows, limit)
+
+
+async def with_id(queries: Queries, text: str, limit: int, cursor: str | None) -> FoundOrderPage:
+    rows = await queries.fetch(
+        f"""
+        WITH {PARTNERS}, matches (id) AS MATERIALIZED (
+            SELECT $1::text COLLATE "C"
+            UNION
+            SELECT (SELECT id FROM orders WHERE (partner_id, external_order_id) = (partners.partner_id, $1))
+            FROM partners
+            UNION
+            (SELECT id FROM orders WHERE trace[1] = $1 AND id < $2 ORDER BY id DESC LIMIT $3)
+        )
+        {_SELECT} WHERE id = ANY (ARRAY(SELECT id FROM matches WHERE id < $2)) ORDER BY id DESC LIMIT $3
+        """,
+        *(text, cursor or _LAST, limit + 1),
+    )
+    return _page(rows, limit)
+
+
+async def stuck(queries: Queries, due_before: datetime, limit: int, cursor: str | None) -> FoundOrderPage:
+    rows = await queries.fetch(
+        f"{_SELECT} WHERE {_STUCK} AND id > $2 ORDER BY id LIMIT $3", due_before, cursor or "", limit + 1
+    )
+    return _page(rows, limit)
+
+
+async def count_stuck(queries: Queries, due_before: datetime) -> int:
+    sql = f"SELECT count(*) FROM (SELECT FROM orders WHERE {_STUCK} LIMIT {MOST_COUNTED}) AS stuck"
+    return int(await queries.value(sql, due_before))
+
+
+def _page(rows: list[Record], limit: int) -> FoundOrderPage:
+    items = [_found(row) for row in rows[:limit]]
+    return FoundOrderPage(items=items, next_cursor=items[-1].order_id if rows[limit:] else None)
+
+
+def _found(row: Record) -> FoundOrder:
+    wait, currency = None, row["currency"]
+    if step := row["waiting_for"]:
+        words = story.wait_in_words(Step(step), row["payment_status"], row["void_requested"], row["oms_refusal"])
+        wait = OrderWait(step=step, since=row["waiting_since"], text=words)
+    shown = ("external_order_id", "partner_id", "channel", "correlation_id", "status", "created_at")
+    total = Money(amount=money.text(Decimal(row["total"]), currency), currency=currency)
+    return FoundOrder(order_id=row["id"], total=total, wait=wait, **{name: row[name] for name in shown})

@@ -1,0 +1,45 @@
+import os
+import re
+
+from andes.messaging import dead_letters, envelope
+from andes_contracts import events
+from andes_contracts.rpc.andes.operations.v1 import ReconcileRequest
+
+
+async def prepare(layer):
+    kept, stopped = await layer.registered(), await layer.registered()
+    closed = await layer.place(token="tok_declined")
+    await layer.until(closed, status="CANCELLED")
+    with layer.inspector() as inspector:
+        await inspector.reconciliations.reconcile(ReconcileRequest(dry_run=True))
+    (report, *_) = (await layer.get("/v1/operations/reconciliations", "operator"))["items"]
+    world = {"keptOrder": kept, "stoppedOrder": stopped, "closedOrder": closed, "report": report["number"]}
+    for route in ("replayDeadLetter", "discardDeadLetter"):
+        # One that no route takes away would fail the check at the end.
+        if re.search(os.environ.get("ANDES_FUZZ_ONLY", "."), route):
+            harmless = envelope.encode(events.OmsCancellationRefused(order_id=kept), "test", layer.clock.now())
+            await dead_letters.add(layer.database("orders"), harmless, "planted", layer.clock.now())
+            world[route] = await layer.database("orders").value("SELECT max(id) FROM dead_letters")
+    return world
+
+
+def repairs(world):
+    def at(**parameters):
+        return lambda case: case.path_parameters.update({name: str(value) for name, value in parameters.items()})
+
+    def erase(case):
+        case.body = {"orderId": world["closedOrder"], "reason": case.body["reason"]}
+
+    def rotate(case):
+        case.path_parameters["keyring"], case.body["key"] = "orders", "first"
+
+    return {
+        **dict.fromkeys(("getOrderTimeline", "retryOrder", "revealCustomer"), at(orderId=world["keptOrder"])),
+        **{route: at(service="orders", number=world.get(route)) for route in ("replayDeadLetter", "discardDeadLetter")},
+        "cancelOrderAsStaff": at(orderId=world["stoppedOrder"]),
+        "resendDeliveryAsStaff": at(deliveryId=world["deliveryId"]),
+        "getReconciliation": at(number=world["report"]),
+        "explainStock": lambda case: case.query.update(sku="A"),
+        "erasePersonalData": erase,
+        "rotateKeyring": rotate,
+    }
