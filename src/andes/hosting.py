@@ -13,7 +13,7 @@ from andes.messaging.transport import Lag, Transport
 from andes.rpc.server import Service
 from andes.runtime.clock import Clock
 from andes.runtime.loops import Backoff, Loop, Poller, every
-from andes.storage import jobs
+from andes.storage import job_failures, jobs
 from andes.storage.database import Database
 from andes_contracts.base import Model
 from andes_contracts.routes import Handlers
@@ -51,6 +51,7 @@ class Host:
         self.breakers: dict[str, Callable[[], bool]] = {}
         self.probes: list[Callable[[], Awaitable[list[Reading]]]] = []
         self.prune("inbox", consumer.prune_inbox)
+        self.prune("job failures", job_failures.prune)
 
     def answer(self, handlers: Handlers) -> None:
         self.handlers |= handlers

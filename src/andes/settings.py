@@ -140,7 +140,7 @@ class Kafka(Section):
 
 
 class Orders(Section):
-    # By name. The last one encrypts.
+    # By name. `andes keys rotate` chooses the one that encrypts.
     encryption_keys: dict[str, Key] | None = None
     digest_key: Key | None = None
     payments_key_name: str | None = None

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
+from functools import cached_property, partial
 
 import aiohttp
 from grpclib.client import Channel
@@ -24,6 +24,7 @@ from andes.edge.quotas import Counters, Quotas
 from andes.edge.tokens import Issuer, TokenVerifier
 from andes.hosting import SHARED_TABLES, Host
 from andes.inventory import service as inventory
+from andes.keyrings.service import Keyrings
 from andes.messaging.log.transport import open_log
 from andes.messaging.transport import Transport
 from andes.operations import service as operations
@@ -43,7 +44,7 @@ from andes.runtime.faults import Mistake
 from andes.runtime.loops import Backoff, in_background
 from andes.settings import Settings, required, validated
 from andes.storage.database import open_database
-from andes.storage.encryption import Digester, Keyring, Sealer, Unsealer
+from andes.storage.encryption import Digester, Sealer, Unsealer, public_key_of
 from andes.webhooks import service as webhooks
 from andes.webhooks.guard import Guard
 from andes.webhooks.sending import open_sender
@@ -88,6 +89,10 @@ class Process:
     hosts: dict[str, Host]
     # Closes what is opened for this process, last first.
     resources: AsyncExitStack
+
+    @cached_property
+    def keyrings(self) -> Keyrings:
+        return Keyrings(self.resources)
 
     async def add_host(self, name: str) -> Host:
         database = await self.resources.enter_async_context(open_database(name, self.settings.dsn(name)))
@@ -142,20 +147,21 @@ async def _mount(process: Process, host: Host) -> None:
         case "inventory":
             inventory.mount(host, channels)
         case "orders":
-            orders.mount(host, channels, _orders_keys(settings), process.channel("orders", "inventory"))
+            orders.mount(host, channels, await _orders_keys(process, host), process.channel("orders", "inventory"))
         case "payments":
-            unsealer = Unsealer(required(settings.payments.private_keys or None, "payments.private_keys"))
-            payments.mount(host, StripeGateway(stripe_account(settings), process.http), unsealer)
+            keys = required(settings.payments.private_keys or None, "payments.private_keys")
+            await process.keyrings.join_sealing(host, {n: public_key_of(k) for n, k in keys.items()}, payments.SEALED)
+            payments.mount(host, StripeGateway(stripe_account(settings), process.http), Unsealer(keys))
         case "webhooks":
             guard = Guard(settings.webhooks.allowed_networks, settings.webhooks.allow_http)
             sender = await process.resources.enter_async_context(open_sender(guard, process.clock))
-            keyring = Keyring(required(settings.webhooks.encryption_keys or None, "webhooks.encryption_keys"))
-            webhooks.mount(host, sender, keyring)
+            keys = required(settings.webhooks.encryption_keys or None, "webhooks.encryption_keys")
+            webhooks.mount(host, sender, await process.keyrings.open(host, keys, webhooks.ENCRYPTED))
         case "operations":
             inspector = inspector_over(
                 settings.rpc.addresses, lambda address: process.channel_at("operations", address)
             )
-            operations.mount(host, inspector, settings.reconcile_at)
+            operations.mount(host, inspector, channels, settings.reconcile_at)
         case name:
             adapter = registry.find(name)
             context = Context(host, process.http, lambda service: process.channel(name, service), process.resources)
@@ -164,16 +170,14 @@ async def _mount(process: Process, host: Host) -> None:
                 raise Mistake(f"The {name} adapter must list in `feeds` the entity of {', '.join(sorted(unlisted))}.")
 
 
-def _orders_keys(settings: Settings) -> Keys:
-    given = settings.orders
-    return Keys(
-        personal_data=Keyring(required(given.encryption_keys or None, "orders.encryption_keys")),
-        requests=Digester(required(given.digest_key, "orders.digest_key")),
-        payments=Sealer(
-            required(given.payments_key_name, "orders.payments_key_name"),
-            required(given.payments_public_key, "orders.payments_public_key"),
-        ),
-    )
+async def _orders_keys(process: Process, host: Host) -> Keys:
+    given = process.settings.orders
+    keys = required(given.encryption_keys or None, "orders.encryption_keys")
+    digester = Digester(required(given.digest_key, "orders.digest_key"))
+    name = required(given.payments_key_name, "orders.payments_key_name")
+    public_key = required(given.payments_public_key, "orders.payments_public_key")
+    await process.keyrings.join_sealing(host, {name: public_key}, orders.SEALED, seals_with=name)
+    return Keys(await process.keyrings.open(host, keys, orders.ENCRYPTED), digester, Sealer(name, public_key))
 
 
 def stripe_account(settings: Settings) -> StripeAccount:
@@ -213,6 +217,7 @@ async def rpc_of(process: Process, address: str) -> AsyncIterator[None]:
     services: dict[Service, str] = {
         QueueInspection(process.hosts): "operations",
         Reprocessing(process.hosts): "operations",
+        process.keyrings: "operations",
     }
     for host in process.hosts.values():
         services |= host.services

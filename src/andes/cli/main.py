@@ -6,8 +6,10 @@ from andes.cli import (
     dead_letters,
     flow,
     importing,
+    keys,
     order,
     partner,
+    privacy,
     production,
     reconcile,
     replay,
@@ -27,6 +29,8 @@ app.command()(check.check)
 app.command()(partner.token)
 app.command()(partner.listen)
 app.command()(reconcile.reconcile)
+app.command()(privacy.erase)
+app.command()(privacy.audit)
 app.command()(production.keygen)
 app.command()(production.migrate)
 app.command()(production.serve)
@@ -35,4 +39,5 @@ app.add_typer(importing.app, name="import")
 app.add_typer(adapter.app, name="adapter")
 app.add_typer(flow.app, name="flow")
 app.add_typer(order.app, name="order")
+app.add_typer(keys.app, name="keys")
 app.add_typer(dead_letters.app, name="dead-letters")

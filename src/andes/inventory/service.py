@@ -20,4 +20,4 @@ def mount(host: Host, channels: Channels) -> None:
     host.work(EXPIRY, reservations.expire, at_once=8)
     host.answer(bind_inventory(InventoryApi(host, channels)))
     host.offer(reservations, to="orders")
-    host.offer(InventoryInspection(host), to="operations")
+    host.offer(InventoryInspection(host, channels), to="operations")

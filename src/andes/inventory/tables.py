@@ -42,6 +42,7 @@ class ReservationLine(Table, table=True):
     __tablename__ = "reservation_lines"
     __table_args__ = (
         CheckConstraint("consumed <= shipped AND shipped + released <= quantity", name="no_unit_ends_twice"),
+        Index("lines_held", "sku", postgresql_where=column("consumed") + column("released") < column("quantity")),
     )
 
     order_id: str = text(primary_key=True)

@@ -4,8 +4,10 @@ from grpclib.client import Channel
 
 from andes.channels import Channels
 from andes.hosting import Host
-from andes.orders import store
+from andes.keyrings.columns import Encrypted
+from andes.orders import store, tallies
 from andes.orders.api import OrdersApi
+from andes.orders.customers import Customers
 from andes.orders.inspection import OrdersInspection
 from andes.orders.personal_data import Deliveries
 from andes.orders.placing import Keys, Placing
@@ -20,7 +22,9 @@ from andes_contracts import topics
 from andes_contracts.routes import bind_orders
 from andes_contracts.rpc.andes.inventory.v1 import InventoryServiceStub
 
-TABLES = ("andes.orders", "andes.pricebook")
+TABLES = ("andes.orders", "andes.pricebook", "andes.keyrings")
+ENCRYPTED = (Encrypted("orders", "personal_data", owner="id"),)
+SEALED = (Encrypted("orders", "sealed_token", owner="id"),)
 
 
 def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> None:
@@ -30,11 +34,14 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> Non
     host.consume(topics.PAYMENT_RESULTS, saga.on_events)
     host.consume(topics.OMS_EVENTS, saga.on_events)
     host.consume(topics.FULFILLMENT, saga.on_events)
-    host.offer(OrderRepairs(host.database, saga), to="operations")
+    host.offer(OrderRepairs(host, saga), to="operations")
     host.work(TIMER, saga.on_timer, at_once=16)
     host.probes.append(partial(waiting_orders, host))
     host.prune("keys", idempotency.prune)
     host.prune("claims", store.prune_claims)
     host.answer(bind_orders(OrdersApi(host.database, Placing(host, channels, keys, stockroom, saga))))
     host.offer(Deliveries(host.database, keys.personal_data), to="oms")
-    host.offer(OrdersInspection(host), to="operations")
+    host.offer(customers := Customers(host.database, keys.personal_data), to="operations")
+    host.offer(OrdersInspection(host, customers), to="operations")
+    host.repeat("tallies", tallies.EVERY, lambda: tallies.refresh(host.database, host.clock.now()))
+    host.prune("tallies", tallies.prune)

@@ -1,4 +1,5 @@
 from andes.hosting import Host
+from andes.keyrings.columns import Encrypted
 from andes.payments.api import PaymentsApi
 from andes.payments.charging import CHARGE, REFUND, Charging
 from andes.payments.commands import Commands
@@ -8,7 +9,8 @@ from andes.storage.encryption import Unsealer
 from andes_contracts import topics
 from andes_contracts.routes import bind_payments
 
-TABLES = ("andes.payments",)
+TABLES = ("andes.payments", "andes.keyrings")
+SEALED = (Encrypted("payments", "sealed_token", owner="order_id"),)
 
 
 def mount(host: Host, gateway: Gateway, unsealer: Unsealer) -> None:
@@ -18,5 +20,5 @@ def mount(host: Host, gateway: Gateway, unsealer: Unsealer) -> None:
     host.work(CHARGE, charging.charge, at_once=256)
     host.work(REFUND, charging.refund, at_once=32)
     host.answer(bind_payments(PaymentsApi(host, gateway)))
-    host.offer(PaymentsInspection(gateway), to="operations")
+    host.offer(PaymentsInspection(host, gateway), to="operations")
     host.offer(PaymentRepairs(host), to="operations")

@@ -17,6 +17,7 @@ from andes.runtime.clock import Alarm, Clock
 from andes.runtime.loops import POLL, Backoff, cancel
 from andes.storage.database import Database, Transaction, Write
 from andes.telemetry import metrics, spans, trace
+from andes.telemetry.logs import describe
 from andes.telemetry.trace import Trace
 
 log = structlog.get_logger()
@@ -195,11 +196,15 @@ class Worker:
             log.info("job will be retried", kind=self._kind, key=job.key, failures=failures, error=error)
         due_again: datetime | None = await self._database.value(
             """
+            WITH noted AS (
+                INSERT INTO job_failures (kind, key, attempt, at, reason)
+                SELECT $1, $2, $6::int, $5, $7 WHERE $6 <= 20 OR $6 % 10 = 0
+            )
             UPDATE jobs SET due_at = CASE WHEN run IS NULL THEN least(due_at, $4) ELSE $4 END, run = NULL,
                 leased_until = NULL, failures = failures + 1, failing_since = coalesce(failing_since, $5)
             WHERE kind = $1 AND key = $2 AND (run = $3 OR run IS NULL) RETURNING due_at
             """,
-            *(self._kind, job.key, run, now + self._backoff.after(failures), now),
+            *(self._kind, job.key, run, now + self._backoff.after(failures), now, failures, describe(error)),
         )
         return due_again
 

@@ -4,7 +4,7 @@ from uuid import UUID
 from sqlalchemy.orm import registry
 from sqlmodel import Field, Index, SQLModel, column
 
-from andes.storage.columns import document, moment, text, texts
+from andes.storage.columns import document, moment, serial, text, texts
 
 
 class Table(SQLModel, registry=registry()):
@@ -27,6 +27,17 @@ class Job(Table, table=True):
     failing_since: datetime | None = moment()
     run: UUID | None
     leased_until: datetime | None = moment()
+
+
+class JobFailure(Table, table=True):
+    __tablename__ = "job_failures"
+
+    id: int = serial()
+    kind: str = text()
+    key: str = text(index=True)
+    attempt: int
+    at: datetime = moment(index=True)
+    reason: str = text()
 
 
 class IdempotencyKey(Table, table=True):
