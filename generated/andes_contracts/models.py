@@ -1016,6 +1016,8 @@ class Task(Model):
     state: StrictStr
     type: StrictStr
     event: StrictStr
+    title: StrictStr | None = None
+    description: StrictStr | None = None
     roles: Annotated[
         list[StrictStr],
         Field(description="Who may complete it. Partners are `PARTNER`."),
@@ -1037,6 +1039,13 @@ class Document(Model):
 
     document_id: Annotated[StrictStr, Field(alias="documentId")]
     document_type: Annotated[StrictStr, Field(alias="documentType")]
+    file_name: Annotated[
+        StrictStr | None,
+        Field(
+            alias="fileName",
+            description="As the uploader gave it. Show it only as text.",
+        ),
+    ] = None
     media_type: Annotated[
         StrictStr, Field(alias="mediaType", description="As its content shows.")
     ]

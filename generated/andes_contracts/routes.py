@@ -90,9 +90,9 @@ ROUTES: dict[str, Route] = {
     "getSpec": Route("reference", "get_spec", {"name": "name"}, None),
     "listRequests": Route("requests", "list_requests", {"orderId": "order_id", "type": "type", "state": "state", "status": "status", "limit": "limit", "cursor": "cursor"}, None),
     "startRequest": Route("requests", "start_request", {"Idempotency-Key": "idempotency_key"}, models.RequestStart),
-    "getRequest": Route("requests", "get_request", {"requestId": "request_id"}, None),
+    "getRequest": Route("requests", "get_request", {"requestId": "request_id", "reveal": "reveal"}, None),
     "sendRequestEvent": Route("requests", "send_request_event", {"requestId": "request_id", "Idempotency-Key": "idempotency_key"}, models.RequestEvent),
-    "uploadDocument": Route("requests", "upload_document", {"requestId": "request_id", "documentType": "document_type"}, bytes),
+    "uploadDocument": Route("requests", "upload_document", {"requestId": "request_id", "documentType": "document_type", "fileName": "file_name"}, bytes),
     "downloadDocument": Route("requests", "download_document", {"documentId": "document_id"}, None),
     "setPrices": Route("sandbox", "set_prices", {}, models.PriceSettings),
     "setStock": Route("sandbox", "set_stock", {}, models.StockSettings),
@@ -683,6 +683,7 @@ class RequestsApi(Protocol[Call]):
         call: Call,
         *,
         request_id: str,
+        reveal: bool | None,
     ) -> Reply[models.Request]:
         """GET /v1/requests/{requestId}: Read a request"""
 
@@ -702,6 +703,7 @@ class RequestsApi(Protocol[Call]):
         *,
         request_id: str,
         document_type: str | None,
+        file_name: str | None,
         body: bytes,
     ) -> Reply[models.Document]:
         """POST /v1/requests/{requestId}/documents: Upload a document"""

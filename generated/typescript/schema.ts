@@ -188,7 +188,7 @@ export interface paths {
          *     | Type, as shipped | `data` | Ends in |
          *     |---|---|---|
          *     | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
-         *     | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or `refused` |
+         *     | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded`, `refused` or `withdrawn` |
          *
          *     The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not use the key up.
          */
@@ -208,7 +208,7 @@ export interface paths {
         };
         /**
          * Read a request
-         * @description With its data, open tasks, documents and history. Staff see `data` only with one of the flow's business roles, or as `PRIVACY_OFFICER`, whose reading is audited.
+         * @description With its data, open tasks, documents and history. Staff see `data` and file names only with one of the flow's business roles, or by `reveal`.
          */
         get: operations["getRequest"];
         put?: never;
@@ -912,6 +912,8 @@ export interface components {
             state: string;
             type: string;
             event: string;
+            title?: string;
+            description?: string;
             /** @description Who may complete it. Partners are `PARTNER`. */
             roles: string[];
             inputSchema: components["schemas"]["JsonObject"];
@@ -926,6 +928,8 @@ export interface components {
         Document: {
             documentId: string;
             documentType: string;
+            /** @description As the uploader gave it. Show it only as text. */
+            fileName?: string;
             /** @description As its content shows. */
             mediaType: string;
             /** @description In bytes. */
@@ -2724,7 +2728,10 @@ export interface operations {
     };
     getRequest: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description For a `PRIVACY_OFFICER`: show the personal data. It is audited. */
+                reveal?: boolean;
+            };
             header?: never;
             path: {
                 /**
@@ -3097,6 +3104,8 @@ export interface operations {
             query?: {
                 /** @description The task's. Needed only if several are open. */
                 documentType?: components["schemas"]["Identifier"];
+                /** @description A name for staff to see. It is personal data too. */
+                fileName?: string;
             };
             header?: never;
             path: {

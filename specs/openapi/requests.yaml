@@ -14,7 +14,7 @@ paths:
         | Type, as shipped | `data` | Ends in |
         |---|---|---|
         | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
-        | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or `refused` |
+        | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded`, `refused` or `withdrawn` |
 
         The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not use the key up.
       security: &write [oauth: ['requests:write']]
@@ -85,12 +85,15 @@ paths:
       tags: [requests]
       summary: Read a request
       description: >-
-        With its data, open tasks, documents and history. Staff see `data` only with one of the flow's business roles,
-        or as `PRIVACY_OFFICER`, whose reading is audited.
+        With its data, open tasks, documents and history. Staff see `data` and file names only with one of the flow's
+        business roles, or by `reveal`.
       security: *read
       x-roles: *readers
       x-problems: [NOT_FOUND]
-      parameters: [$ref: '#/components/parameters/RequestId']
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - {name: reveal, in: query, description: 'For a `PRIVACY_OFFICER`: show the personal data. It is audited.',
+           schema: {type: boolean}}
       responses:
         '200': {description: The request., <<: *requestReply}
   /v1/requests/{requestId}/events:
@@ -139,6 +142,8 @@ paths:
         - $ref: '#/components/parameters/RequestId'
         - {name: documentType, in: query, description: The task's. Needed only if several are open.,
            schema: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}}
+        - {name: fileName, in: query, description: 'A name for staff to see. It is personal data too.',
+           schema: {type: string, minLength: 1, maxLength: 255, pattern: '^[^\x00-\x1f]*$'}}
       requestBody:
         required: true
         content: &file
@@ -274,6 +279,8 @@ components:
         state: {type: string}
         type: {type: string, x-extensible-enum: [FORM, DOCUMENT_UPLOAD]}
         event: {type: string}
+        title: {type: string}
+        description: {type: string}
         roles: {type: array, description: Who may complete it. Partners are `PARTNER`., items: {type: string}}
         inputSchema: {$ref: '#/components/schemas/JsonObject'}
         documentType: {type: string}
@@ -287,6 +294,7 @@ components:
       properties:
         documentId: {type: string}
         documentType: {type: string}
+        fileName: {type: string, description: As the uploader gave it. Show it only as text.}
         mediaType: {type: string, description: As its content shows.}
         size: {type: integer, description: In bytes.}
         registered: {type: boolean, description: Whether the flow has taken it.}

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from attrs import define as _attrs_define
 from attrs import field as _attrs_field
 
+from ..types import UNSET, Unset
+
 T = TypeVar("T", bound="Document")
 
 
@@ -21,6 +23,7 @@ class Document:
         size (int): In bytes.
         registered (bool): Whether the flow has taken it.
         created_at (datetime.datetime):
+        file_name (str | Unset): As the uploader gave it. Show it only as text.
     """
 
     document_id: str
@@ -29,6 +32,7 @@ class Document:
     size: int
     registered: bool
     created_at: datetime.datetime
+    file_name: str | Unset = UNSET
     additional_properties: dict[str, Any] = _attrs_field(init=False, factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -44,6 +48,8 @@ class Document:
 
         created_at = self.created_at.isoformat()
 
+        file_name = self.file_name
+
         field_dict: dict[str, Any] = {}
         field_dict.update(self.additional_properties)
         field_dict.update(
@@ -56,6 +62,8 @@ class Document:
                 "createdAt": created_at,
             }
         )
+        if file_name is not UNSET:
+            field_dict["fileName"] = file_name
 
         return field_dict
 
@@ -74,6 +82,8 @@ class Document:
 
         created_at = datetime.datetime.fromisoformat(d.pop("createdAt"))
 
+        file_name = d.pop("fileName", UNSET)
+
         document = cls(
             document_id=document_id,
             document_type=document_type,
@@ -81,6 +91,7 @@ class Document:
             size=size,
             registered=registered,
             created_at=created_at,
+            file_name=file_name,
         )
 
         document.additional_properties = d

@@ -31,6 +31,8 @@ class Task:
         input_schema (JsonObject): An object whose shape a flow decides. Its numbers are exact.
         created_at (datetime.datetime):
         order_id (str | Unset):
+        title (str | Unset):
+        description (str | Unset):
         document_type (str | Unset):
         media_types (list[str] | Unset): The kinds of file that it takes.
         max_bytes (int | Unset):
@@ -46,6 +48,8 @@ class Task:
     input_schema: JsonObject
     created_at: datetime.datetime
     order_id: str | Unset = UNSET
+    title: str | Unset = UNSET
+    description: str | Unset = UNSET
     document_type: str | Unset = UNSET
     media_types: list[str] | Unset = UNSET
     max_bytes: int | Unset = UNSET
@@ -72,6 +76,10 @@ class Task:
 
         order_id = self.order_id
 
+        title = self.title
+
+        description = self.description
+
         document_type = self.document_type
 
         media_types: list[str] | Unset = UNSET
@@ -97,6 +105,10 @@ class Task:
         )
         if order_id is not UNSET:
             field_dict["orderId"] = order_id
+        if title is not UNSET:
+            field_dict["title"] = title
+        if description is not UNSET:
+            field_dict["description"] = description
         if document_type is not UNSET:
             field_dict["documentType"] = document_type
         if media_types is not UNSET:
@@ -131,6 +143,10 @@ class Task:
 
         order_id = d.pop("orderId", UNSET)
 
+        title = d.pop("title", UNSET)
+
+        description = d.pop("description", UNSET)
+
         document_type = d.pop("documentType", UNSET)
 
         media_types = cast(list[str], d.pop("mediaTypes", UNSET))
@@ -148,6 +164,8 @@ class Task:
             input_schema=input_schema,
             created_at=created_at,
             order_id=order_id,
+            title=title,
+            description=description,
             document_type=document_type,
             media_types=media_types,
             max_bytes=max_bytes,

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
-from decimal import ROUND_DOWN, Decimal
 
-from andes import money
 from andes.orders import messages, refunds, rules
 from andes.orders.decision import Decision, Impossible
 from andes.orders.model import Order, Shipment
@@ -65,11 +63,12 @@ def retry_registration(order: Order) -> Decision:
 
 
 def on_cancellation_refused(order: Order) -> Decision:
-    return Decision(order).change(cancellation_requested=False)
+    return Decision(order).change(cancellation_requested=False, partner_asked_to_cancel=False)
 
 
 def on_oms_cancelled(order: Order, now: datetime) -> Decision:
-    return _cancel_units(on_cancellation_refused(order), "rest", order.open_units(), now)
+    decision = _cancel_units(Decision(order), "rest", order.open_units(), now)
+    return decision.change(cancellation_requested=False, partner_asked_to_cancel=False)
 
 
 def on_lines_cancelled(order: Order, event: events.OmsLinesCancelled, now: datetime) -> Decision:
@@ -89,10 +88,12 @@ def _cancel_units(decision: Decision, name: str, units: Counter[str], now: datet
         return decision
     standing = Counter({line.id: line.quantity for line in order.purchase.lines}) - order.cancelled_units()
     if units == standing and not order.shipments:
+        if order.partner_asked_to_cancel:
+            return rules.cancel(decision, CancellationReason.CANCELLED_BY_PARTNER, now)
         return rules.cancel(decision, CancellationReason.CANCELLED_BY_RETAILER, now)
     if units - standing:
         raise Impossible("a cancellation of more than the order has left")
-    amount = min(_worth(order, units), order.refundable)
+    amount = min(refunds.worth(order, units), order.refundable)
     shipments = _reallocated(order, standing - units)
     decision = decision.change(cancellations=order.cancellations | {name: dict(units)}, shipments=shipments)
     if amount:
@@ -100,20 +101,6 @@ def _cancel_units(decision: Decision, name: str, units: Counter[str], now: datet
             decision, f"rf_lines_{name}"[:64], amount, units & refunds.unrefunded_units(order), now
         )
     return _delivered_if_complete(decision)
-
-
-def _worth(order: Order, units: Mapping[str, int]) -> Decimal:
-    """At the price paid. Rounded on the running total, so that all of a line's units come to exactly its total."""
-    cent, before = Decimal(1).scaleb(-money.DECIMALS[order.purchase.currency]), order.cancelled_units()
-
-    def share(total: Decimal, some: int, of: int) -> Decimal:
-        return (total * some / of).quantize(cent, ROUND_DOWN)
-
-    parts = (
-        (order.purchase.line_total(line), before[line.id], units.get(line.id, 0), line.quantity)
-        for line in order.purchase.lines
-    )
-    return sum((share(total, done + more, of) - share(total, done, of) for total, done, more, of in parts), Decimal(0))
 
 
 def _allocate(order: Order, by_sku: Mapping[str, int], room: Counter[str]) -> dict[str, int]:

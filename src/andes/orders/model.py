@@ -97,6 +97,11 @@ class Refund:
     units: dict[str, int]
     created_at: datetime
 
+    @property
+    def was_requested(self) -> bool:
+        """By a partner's request, after which it is named."""
+        return self.id.startswith("rf_req_")
+
 
 class Step(StrEnum):
     """What the saga waits for."""
@@ -137,6 +142,7 @@ class Order:
     # Of the last registration or refusal in the OMS's own log.
     oms_sequence: int = 0
     cancellation_requested: bool = False
+    partner_asked_to_cancel: bool = False
     # The units, by line id, of each cancellation of part of the order; and how many of them inventory has back.
     cancellations: dict[str, dict[str, int]] = field(default_factory=dict)
     units_released: int = 0
@@ -161,8 +167,12 @@ class Order:
 
     @property
     def refundable(self) -> Decimal:
-        promised = sum(refund.amount for refund in self.standing_refunds)
-        return self.purchase.total - promised if self.is_paid else Decimal(0)
+        return self.purchase.total - self.refunded if self.is_paid else Decimal(0)
+
+    @property
+    def refunded(self) -> Decimal:
+        """With what is still on its way."""
+        return sum((refund.amount for refund in self.standing_refunds), Decimal(0))
 
     @property
     def standing_refunds(self) -> list[Refund]:
@@ -170,6 +180,12 @@ class Order:
 
     def refunded_units(self) -> Counter[str]:
         return sum((Counter(refund.units) for refund in self.standing_refunds), Counter())
+
+    def returned_units(self) -> Counter[str]:
+        return sum((Counter(refund.units) for refund in self.standing_refunds if refund.was_requested), Counter())
+
+    def delivered_units(self) -> Counter[str]:
+        return sum((Counter(parcel.units) for parcel in self.shipments if parcel.id in self.deliveries), Counter())
 
     def shipped_units(self) -> Counter[str]:
         return sum((Counter(shipment.units) for shipment in self.shipments), Counter())

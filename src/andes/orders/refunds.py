@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from andes import money
 from andes.orders import messages
@@ -48,6 +48,21 @@ def of_the_rest(decision: Decision, now: datetime) -> Decision:
 
 def unrefunded_units(order: Order) -> Counter[str]:
     return Counter({line.id: line.quantity for line in order.purchase.lines}) - order.refunded_units()
+
+
+def worth(order: Order, units: Mapping[str, int]) -> Decimal:
+    """At the price paid. Rounded on the running total, so that all of a line's units come to exactly its total."""
+    cent = Decimal(1).scaleb(-money.DECIMALS[order.purchase.currency])
+    before = order.cancelled_units() + order.returned_units()
+
+    def share(total: Decimal, some: int, of: int) -> Decimal:
+        return (total * some / of).quantize(cent, ROUND_DOWN)
+
+    parts = (
+        (order.purchase.line_total(line), before[line.id], units.get(line.id, 0), line.quantity)
+        for line in order.purchase.lines
+    )
+    return sum((share(total, done + more, of) - share(total, done, of) for total, done, more, of in parts), Decimal(0))
 
 
 def on_outcome(order: Order, outcome: events.RefundSucceeded | events.RefundFailed) -> Decision:

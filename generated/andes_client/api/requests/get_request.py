@@ -8,18 +8,27 @@ from ... import errors
 from ...client import AuthenticatedClient, Client
 from ...models.problem import Problem
 from ...models.request import Request
-from ...types import Response
+from ...types import UNSET, Response, Unset
 
 
 def _get_kwargs(
     request_id: str,
+    *,
+    reveal: bool | Unset = UNSET,
 ) -> dict[str, Any]:
+
+    params: dict[str, Any] = {}
+
+    params["reveal"] = reveal
+
+    params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
     _kwargs: dict[str, Any] = {
         "method": "get",
         "url": "/v1/requests/{request_id}".format(
             request_id=quote(str(request_id), safe=""),
         ),
+        "params": params,
     }
 
     return _kwargs
@@ -89,15 +98,17 @@ def sync_detailed(
     request_id: str,
     *,
     client: AuthenticatedClient,
+    reveal: bool | Unset = UNSET,
 ) -> Response[Problem | Request]:
     """Read a request
 
-     With its data, open tasks, documents and history. Staff see `data` only with one of the flow's
-    business roles, or as `PRIVACY_OFFICER`, whose reading is audited.
+     With its data, open tasks, documents and history. Staff see `data` and file names only with one of
+    the flow's business roles, or by `reveal`.
 
     Args:
         request_id (str): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter
             or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.
+        reveal (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -109,6 +120,7 @@ def sync_detailed(
 
     kwargs = _get_kwargs(
         request_id=request_id,
+        reveal=reveal,
     )
 
     response = client.get_httpx_client().request(
@@ -122,15 +134,17 @@ def sync(
     request_id: str,
     *,
     client: AuthenticatedClient,
+    reveal: bool | Unset = UNSET,
 ) -> Problem | Request | None:
     """Read a request
 
-     With its data, open tasks, documents and history. Staff see `data` only with one of the flow's
-    business roles, or as `PRIVACY_OFFICER`, whose reading is audited.
+     With its data, open tasks, documents and history. Staff see `data` and file names only with one of
+    the flow's business roles, or by `reveal`.
 
     Args:
         request_id (str): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter
             or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.
+        reveal (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -143,6 +157,7 @@ def sync(
     return sync_detailed(
         request_id=request_id,
         client=client,
+        reveal=reveal,
     ).parsed
 
 
@@ -150,15 +165,17 @@ async def asyncio_detailed(
     request_id: str,
     *,
     client: AuthenticatedClient,
+    reveal: bool | Unset = UNSET,
 ) -> Response[Problem | Request]:
     """Read a request
 
-     With its data, open tasks, documents and history. Staff see `data` only with one of the flow's
-    business roles, or as `PRIVACY_OFFICER`, whose reading is audited.
+     With its data, open tasks, documents and history. Staff see `data` and file names only with one of
+    the flow's business roles, or by `reveal`.
 
     Args:
         request_id (str): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter
             or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.
+        reveal (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -170,6 +187,7 @@ async def asyncio_detailed(
 
     kwargs = _get_kwargs(
         request_id=request_id,
+        reveal=reveal,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -181,15 +199,17 @@ async def asyncio(
     request_id: str,
     *,
     client: AuthenticatedClient,
+    reveal: bool | Unset = UNSET,
 ) -> Problem | Request | None:
     """Read a request
 
-     With its data, open tasks, documents and history. Staff see `data` only with one of the flow's
-    business roles, or as `PRIVACY_OFFICER`, whose reading is audited.
+     With its data, open tasks, documents and history. Staff see `data` and file names only with one of
+    the flow's business roles, or by `reveal`.
 
     Args:
         request_id (str): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter
             or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.
+        reveal (bool | Unset):
 
     Raises:
         errors.UnexpectedStatus: If the server returns an undocumented status code and Client.raise_on_unexpected_status is True.
@@ -203,5 +223,6 @@ async def asyncio(
         await asyncio_detailed(
             request_id=request_id,
             client=client,
+            reveal=reveal,
         )
     ).parsed

@@ -129,8 +129,8 @@ def sync_detailed(
     | Type, as shipped | `data` | Ends in |
     |---|---|---|
     | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
-    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or
-    `refused` |
+    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded`,
+    `refused` or `withdrawn` |
 
     The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not
     use the key up.
@@ -176,8 +176,8 @@ def sync(
     | Type, as shipped | `data` | Ends in |
     |---|---|---|
     | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
-    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or
-    `refused` |
+    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded`,
+    `refused` or `withdrawn` |
 
     The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not
     use the key up.
@@ -218,8 +218,8 @@ async def asyncio_detailed(
     | Type, as shipped | `data` | Ends in |
     |---|---|---|
     | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
-    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or
-    `refused` |
+    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded`,
+    `refused` or `withdrawn` |
 
     The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not
     use the key up.
@@ -263,8 +263,8 @@ async def asyncio(
     | Type, as shipped | `data` | Ends in |
     |---|---|---|
     | `cancellation` | `orderId`, and optionally `reason` | `cancelled` or `refused` |
-    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded` or
-    `refused` |
+    | `return` | `orderId`, `lines` (`lineId`, `quantity`), and optionally `reason` | `refunded`,
+    `refused` or `withdrawn` |
 
     The same key and body give the same request, with `Idempotent-Replayed: true`. A refusal does not
     use the key up.

@@ -16,12 +16,15 @@ def _get_kwargs(
     *,
     body: File,
     document_type: str | Unset = UNSET,
+    file_name: str | Unset = UNSET,
 ) -> dict[str, Any]:
     headers: dict[str, Any] = {}
 
     params: dict[str, Any] = {}
 
     params["documentType"] = document_type
+
+    params["fileName"] = file_name
 
     params = {k: v for k, v in params.items() if v is not UNSET and v is not None}
 
@@ -126,6 +129,7 @@ def sync_detailed(
     client: AuthenticatedClient,
     body: File,
     document_type: str | Unset = UNSET,
+    file_name: str | Unset = UNSET,
 ) -> Response[Document | Problem]:
     """Upload a document
 
@@ -139,6 +143,7 @@ def sync_detailed(
         document_type (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the
             first a letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is
             not `85123a`.
+        file_name (str | Unset):
         body (File):
 
     Raises:
@@ -153,6 +158,7 @@ def sync_detailed(
         request_id=request_id,
         body=body,
         document_type=document_type,
+        file_name=file_name,
     )
 
     response = client.get_httpx_client().request(
@@ -168,6 +174,7 @@ def sync(
     client: AuthenticatedClient,
     body: File,
     document_type: str | Unset = UNSET,
+    file_name: str | Unset = UNSET,
 ) -> Document | Problem | None:
     """Upload a document
 
@@ -181,6 +188,7 @@ def sync(
         document_type (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the
             first a letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is
             not `85123a`.
+        file_name (str | Unset):
         body (File):
 
     Raises:
@@ -196,6 +204,7 @@ def sync(
         client=client,
         body=body,
         document_type=document_type,
+        file_name=file_name,
     ).parsed
 
 
@@ -205,6 +214,7 @@ async def asyncio_detailed(
     client: AuthenticatedClient,
     body: File,
     document_type: str | Unset = UNSET,
+    file_name: str | Unset = UNSET,
 ) -> Response[Document | Problem]:
     """Upload a document
 
@@ -218,6 +228,7 @@ async def asyncio_detailed(
         document_type (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the
             first a letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is
             not `85123a`.
+        file_name (str | Unset):
         body (File):
 
     Raises:
@@ -232,6 +243,7 @@ async def asyncio_detailed(
         request_id=request_id,
         body=body,
         document_type=document_type,
+        file_name=file_name,
     )
 
     response = await client.get_async_httpx_client().request(**kwargs)
@@ -245,6 +257,7 @@ async def asyncio(
     client: AuthenticatedClient,
     body: File,
     document_type: str | Unset = UNSET,
+    file_name: str | Unset = UNSET,
 ) -> Document | Problem | None:
     """Upload a document
 
@@ -258,6 +271,7 @@ async def asyncio(
         document_type (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the
             first a letter or digit. It is case-sensitive text: `0017` is not `17`, and `85123A` is
             not `85123a`.
+        file_name (str | Unset):
         body (File):
 
     Raises:
@@ -274,5 +288,6 @@ async def asyncio(
             client=client,
             body=body,
             document_type=document_type,
+            file_name=file_name,
         )
     ).parsed
