@@ -66,7 +66,7 @@ class Intake:
                 raise Problem(Code.NOT_FOUND, [FieldProblem("data.orderId", FieldCode.NOT_ALLOWED)])
             roles = sorted({role for transition in flow.transitions.values() for role in transition.roles})
             request = Request(
-                *(new_id("req_"), type_key, partner_id, order_id, flow_id, version, roles, list(trace.current())),
+                *(new_id("req_"), type_key, partner_id, order_id, flow_id, version, roles, trace.current()),
                 *(now, flow.initial_state, now, data),
             )
             await self._requests.insert(tx, request)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from andes.telemetry.trace import Trace
 from andes_contracts.enums import RequestHistoryKind, RequestStatus
 
 PARTNER = "PARTNER"
@@ -64,7 +65,7 @@ class Request:
     flow_id: str
     flow_version: int
     roles: list[str]
-    trace: list[str | None]
+    trace: Trace
     created_at: datetime
     state: str
     updated_at: datetime

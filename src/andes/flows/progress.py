@@ -47,15 +47,15 @@ def next_step(request: Request, flow: Flow) -> engine.Call | Move:
     assert request.data is not None
     if request.automatic_moves >= engine.MAX_AUTOMATIC_STEPS:
         raise Fault("TOO_MANY_STEPS", "The flow keeps going round.")
-    outcomes = {**run.outputs, **{action: Refusal(code) for action, code in run.refusals.items()}}
+    outcomes = run.outputs | {action: Refusal(code) for action, code in run.refusals.items()}
     return flow.advance(flow.transitions[run.transition], request.data, run.payload, outcomes)
 
 
 def move(request: Request, flow: Flow, step: Move, now: datetime) -> Request:
     run = _run(request)
-    counts = {"moves": request.moves + 1, "automatic_moves": request.automatic_moves + 1}
+    counted = replace(request, moves=request.moves + 1, automatic_moves=request.automatic_moves + 1)
     return _noted(
-        _arrived(replace(request, state=step.state, data=step.data, **counts), flow),  # type: ignore[arg-type]
+        _arrived(replace(counted, state=step.state, data=step.data), flow),
         *(Kind.MOVED, now, run.actor),
         from_state=request.state,
         transition=run.transition,

@@ -12,6 +12,7 @@ from andes import strict_json
 from andes.flows.model import Actor, Entry, Failure, Request, Run
 from andes.storage.database import Queries, Transaction, conditions
 from andes.storage.encryption import Keyring
+from andes.telemetry.trace import Trace
 from andes_contracts.enums import RequestStatus
 
 _FIXED = ("id", "type", "partner_id", "order_id", "flow_id", "flow_version", "roles", "trace", "created_at")
@@ -88,7 +89,8 @@ def _unpack(content: bytes) -> tuple[dict[str, Any], Run | None]:
 
 
 def _request(row: Record, data: dict[str, Any] | None) -> Request:
-    plain = {name: row[name] for name in (*_FIXED, *_CHANGING)} | {"status": RequestStatus(row["status"])}
+    plain = {name: row[name] for name in (*_FIXED, *_CHANGING)}
+    plain["status"], plain["trace"] = RequestStatus(row["status"]), Trace(*row["trace"])
     return Request(**plain, data=data, failure=row["failure"] and Failure(**json.loads(row["failure"])))
 
 

@@ -19,7 +19,6 @@ from andes.messaging.outbox import emit
 from andes.storage import jobs
 from andes.storage.database import Transaction
 from andes.telemetry import trace
-from andes.telemetry.trace import Trace
 from andes_contracts import events
 from andes_contracts.enums import RequestStatus
 from andes_contracts.topics import OrderAnswersData
@@ -44,7 +43,7 @@ class Runner:
 
     async def drive(self, tx: Transaction, request: Request) -> Request:
         """The caller holds the request's lock."""
-        with trace.following(Trace(*request.trace)):  # type: ignore[arg-type]
+        with trace.following(request.trace):
             job = TIMER
             for _ in range(_STEPS_IN_A_TURN):
                 if request.status is not RequestStatus.RUNNING or self._is_early(request):
