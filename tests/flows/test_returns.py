@@ -165,5 +165,6 @@ async def test_the_example_runs_as_goodwill_refund(layer, desk):
     assert (await layer.order(external))["refunds"][0]["status"] == "DUE"
     too_much = await desk.settled(await desk.start("goodwill-refund", **data | {"amount": "439.01"}))
     assert (too_much["status"], too_much["failure"]["code"]) == ("STUCK", "MORE_THAN_WAS_PAID")
+    assert await layer.broken() == {"nothing-stuck"}
     assert expect(await desk.repair(too_much["requestId"], "abandon"), 200)["status"] == "ABANDONED"
     assert await layer.broken() == set()

@@ -5,6 +5,7 @@ from andes.flows import configuration
 from andes.flows.administering import Administration
 from andes.flows.api import RequestsApi
 from andes.flows.documents import Documents
+from andes.flows.inspection import FlowsInspection, RequestErasure
 from andes.flows.intake import Intake
 from andes.flows.library import Library
 from andes.flows.providers import Providers
@@ -13,6 +14,7 @@ from andes.flows.running import PROVIDER, TIMER, Runner
 from andes.flows.staff_api import FlowsApi
 from andes.flows.views import RequestViews
 from andes.hosting import Host
+from andes.keyrings.columns import Encrypted
 from andes.rpc.client import TIMEOUT_SECONDS
 from andes.settings import Flows, required
 from andes.storage import idempotency
@@ -21,7 +23,12 @@ from andes_contracts import topics
 from andes_contracts.routes import bind_flows, bind_requests
 from andes_contracts.rpc.andes.orders.v1 import OwnershipServiceStub
 
-TABLES = ("andes.flows",)
+TABLES = ("andes.flows", "andes.keyrings")
+ENCRYPTED = (
+    Encrypted("requests", "content", owner="id"),
+    Encrypted("documents", "content", owner="id"),
+    Encrypted("documents", "name", owner="id || ' name'"),
+)
 
 
 async def mount(host: Host, settings: Flows, keyring: Keyring, http: aiohttp.ClientSession, orders: Channel) -> None:
@@ -39,6 +46,8 @@ async def mount(host: Host, settings: Flows, keyring: Keyring, http: aiohttp.Cli
     host.work(TIMER, runner.on_timer, at_once=4)
     host.work(PROVIDER, runner.call_provider, at_once=32)
     host.prune("keys", idempotency.prune)
+    host.offer(FlowsInspection(host.database), to="operations")
+    host.offer(RequestErasure(intake), to="operations")
     host.answer(bind_requests(RequestsApi(host.database, intake, requests, files, shown)))
     host.answer(bind_flows(FlowsApi(host.database, trusted, administration, library, intake, requests, shown)))
 

@@ -65,6 +65,8 @@ async def _look(inspector: Inspector, patience: timedelta) -> Report:
         pages = inspector.inventory.list_reservations(v1.ListReservationsRequest())
         reservations = {r.order_id: r async for page in pages for r in page.reservations}
         levels = [x async for x in inspector.inventory.list_unbalanced_levels(v1.ListUnbalancedLevelsRequest())]
+    with calling("flows"):
+        requests = [request async for request in inspector.flows.list_stuck_requests(v1.ListStuckRequestsRequest())]
     backlogs = await inspector.backlogs(v1.ListBacklogsRequest(patience))
     letters = await inspector.dead_letters()
     try:
@@ -96,14 +98,20 @@ async def _look(inspector: Inspector, patience: timedelta) -> Report:
             no_ledger,
         ),
         Verdict(
+            "refunds",
+            "Refunds stay within what was paid, and match the gateway's",
+            list(invariants.wrong_refunds(charged, charges)),
+            no_ledger,
+        ),
+        Verdict(
             "no-lost-order",
             "Every charge and confirmed reservation has its order",
             list(invariants.lost(orders, reservations, charges)),
         ),
         Verdict(
             "nothing-stuck",
-            "No order, event or dead letter is stuck",
-            list(invariants.stuck(orders, backlogs, letters, patience)),
+            "No order, request, event or dead letter is stuck",
+            [*invariants.stuck(orders, backlogs, letters, patience), *invariants.stuck_requests(requests)],
         ),
     ]
     notes = [invariants.describe_shortfall(x) for x in levels if invariants.is_being_recounted(x, patience)]

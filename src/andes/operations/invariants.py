@@ -11,6 +11,7 @@ from andes_contracts.rpc.andes.inspection.v1 import (
     DeadLetter,
     OrderState,
     ReservationState,
+    StuckRequest,
     UnbalancedLevel,
 )
 
@@ -83,6 +84,22 @@ def unrefunded(orders: Sequence[OrderState], charges: Charges) -> Iterator[str]:
             net = _net(charges.get(order.order_id, ()))
             if net:
                 yield f"{order.order_id} is cancelled, but {net} {order.currency} is still charged"
+
+
+def wrong_refunds(orders: Sequence[OrderState], charges: Charges) -> Iterator[str]:
+    for order in orders:
+        made, promised, unit = Decimal(order.refunded), Decimal(order.refunds_promised), order.currency
+        given = sum((Decimal(charge.refunded) for charge in charges.get(order.order_id, ())), Decimal(0))
+        if promised > Decimal(order.total):
+            yield f"{order.order_id} has refunds of {promised} {unit}, but its total is {order.total}"
+        # The gateway may have made a refund that orders has yet to hear of.
+        elif not made <= given <= promised:
+            yield f"{order.order_id} has refunds of {promised} {unit}, but the gateway has refunded {given}"
+
+
+def stuck_requests(requests: Sequence[StuckRequest]) -> Iterator[str]:
+    for request in requests:
+        yield f"{request.request_id} ({request.type}) failed with {request.failure_code}, and waits for an operator"
 
 
 def lost(orders: Sequence[OrderState], reservations: Reservations, charges: Charges) -> Iterator[str]:

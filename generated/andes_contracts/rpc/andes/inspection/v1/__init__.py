@@ -31,6 +31,7 @@ __all__ = (
     "ListLevelsRequest",
     "ListOrdersRequest",
     "ListReservationsRequest",
+    "ListStuckRequestsRequest",
     "ListUnbalancedLevelsRequest",
     "OmsInspectionServiceBase",
     "OmsInspectionServiceStub",
@@ -50,6 +51,7 @@ __all__ = (
     "ReservationState",
     "SearchOrdersRequest",
     "SearchOrdersResponse",
+    "StuckRequest",
     "Timeline",
     "TimelineEntry",
     "TimelineRequest",
@@ -378,6 +380,14 @@ default_message_pool.register_message("andes.inspection.v1", "ListReservationsRe
 
 
 @dataclass(eq=False, repr=False)
+class ListStuckRequestsRequest(betterproto2.Message):
+    pass
+
+
+default_message_pool.register_message("andes.inspection.v1", "ListStuckRequestsRequest", ListStuckRequestsRequest)
+
+
+@dataclass(eq=False, repr=False)
 class ListUnbalancedLevelsRequest(betterproto2.Message):
     pass
 
@@ -438,6 +448,11 @@ class OrderState(betterproto2.Message):
     """
 
     in_oms: "bool" = betterproto2.field(10, betterproto2.TYPE_BOOL)
+
+    refunds_promised: "str" = betterproto2.field(11, betterproto2.TYPE_STRING)
+    """
+    The sum of all its refunds that have not failed: made, pending, or due from the partner.
+    """
 
 
 default_message_pool.register_message("andes.inspection.v1", "OrderState", OrderState)
@@ -539,6 +554,18 @@ class SearchOrdersResponse(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.inspection.v1", "SearchOrdersResponse", SearchOrdersResponse)
+
+
+@dataclass(eq=False, repr=False)
+class StuckRequest(betterproto2.Message):
+    request_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    type: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    failure_code: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.inspection.v1", "StuckRequest", StuckRequest)
 
 
 @dataclass(eq=False, repr=False)
@@ -662,6 +689,31 @@ class FlowsInspectionServiceStub(betterproto2_grpclib.ServiceStub):
             deadline=deadline,
             metadata=metadata,
         )
+
+    async def list_stuck_requests(
+        self,
+        message: "ListStuckRequestsRequest | None" = None,
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "AsyncIterator[StuckRequest]":
+        """
+        Every request that waits for an operator.
+        """
+
+        if message is None:
+            message = ListStuckRequestsRequest()
+
+        async for response in self._unary_stream(
+            "/andes.inspection.v1.FlowsInspectionService/ListStuckRequests",
+            message,
+            StuckRequest,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        ):
+            yield response
 
 
 class InventoryInspectionServiceStub(betterproto2_grpclib.ServiceStub):
@@ -1197,11 +1249,30 @@ class FlowsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
 
+    async def list_stuck_requests(self, message: "ListStuckRequestsRequest") -> "AsyncIterator[StuckRequest]":
+        """
+        Every request that waits for an operator.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+        yield StuckRequest()
+
     async def __rpc_get_request_timeline(self, stream: "grpclib.server.Stream[TimelineRequest, Timeline]") -> None:
         request = await stream.recv_message()
         assert request is not None
         response = await self.get_request_timeline(request)
         await stream.send_message(response)
+
+    async def __rpc_list_stuck_requests(
+        self, stream: "grpclib.server.Stream[ListStuckRequestsRequest, StuckRequest]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        await self._call_rpc_handler_server_stream(
+            self.list_stuck_requests,
+            stream,
+            request,
+        )
 
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
         return {
@@ -1210,6 +1281,12 @@ class FlowsInspectionServiceBase(betterproto2_grpclib.ServiceBase):
                 grpclib.const.Cardinality.UNARY_UNARY,
                 TimelineRequest,
                 Timeline,
+            ),
+            "/andes.inspection.v1.FlowsInspectionService/ListStuckRequests": grpclib.const.Handler(
+                self.__rpc_list_stuck_requests,
+                grpclib.const.Cardinality.UNARY_STREAM,
+                ListStuckRequestsRequest,
+                StuckRequest,
             ),
         }
 
