@@ -26,7 +26,7 @@ from andes.channels import ChannelPolicy
 from andes.runtime.faults import Mistake
 
 T = TypeVar("T")
-RPC_CALLERS = ("orders", "oms", "operations")
+RPC_CALLERS = ("orders", "oms", "flows", "operations")
 
 
 def required(value: T | None, key: str) -> T:
@@ -162,6 +162,24 @@ class Webhooks(Section):
     allow_http: bool = False
 
 
+class Provider(Section):
+    url: Url
+    token: Secret | None = None
+    timeout_seconds: float = Field(default=10, gt=0, le=300)
+
+
+class Flows(Section):
+    encryption_keys: dict[str, Key] | None = None
+    digest_key: Key | None = None
+    # Each request type, and whether it is enabled.
+    types: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]{0,63}$")], bool] = {"cancellation": True, "return": True}
+    # Publishes and activates each shipped flow whose key has no version yet.
+    install_shipped: bool = False
+    catalogue: Path | None = None
+    # By profile, in lower case, and then by `v` and its version.
+    providers: dict[str, dict[str, Provider]] = {}
+
+
 class Telemetry(Section):
     otlp_endpoint: Url | None = None
     traced_share: float = Field(default=1, ge=0, le=1)
@@ -169,7 +187,7 @@ class Telemetry(Section):
 
 
 class Settings(Section):
-    # A DSN for each service and adapter, and one for `events`.
+    # A DSN for each service and adapter, and one for `events`. `flows_owner` is only for migrating.
     databases: dict[str, Secret] = {}
     # With it, events travel on Kafka, and `events` needs no database.
     kafka: Kafka | None = None
@@ -183,6 +201,7 @@ class Settings(Section):
     orders: Orders = Orders()
     payments: Payments = Payments()
     webhooks: Webhooks = Webhooks()
+    flows: Flows = Flows()
     telemetry: Telemetry = Telemetry()
     # Each is checked against its own adapter's settings.
     adapters: dict[str, dict[str, Any]] = {}

@@ -22,6 +22,7 @@ from andes.edge.health import HealthApi
 from andes.edge.monitoring import MonitoringApi
 from andes.edge.quotas import Counters, Quotas
 from andes.edge.tokens import Issuer, TokenVerifier
+from andes.flows import service as flows
 from andes.hosting import SHARED_TABLES, Host
 from andes.inventory import service as inventory
 from andes.keyrings.service import Keyrings
@@ -57,6 +58,7 @@ SERVICES = {
     "orders": orders,
     "payments": payments,
     "webhooks": webhooks,
+    "flows": flows,
     "operations": operations,
 }
 ADAPTERS = registry.BUILT_IN
@@ -65,7 +67,7 @@ ADAPTERS = registry.BUILT_IN
 def check_adapter_name(name: str) -> None:
     """It names a database, a role, a package and a consumer group too."""
     taken = (*SERVICES, "andes", "events", "postgres", "public", "sandbox")
-    if not re.fullmatch(r"(?!pg_|erp_|wms_)[a-z][a-z0-9_]{0,30}", name) or name in taken:
+    if not re.fullmatch(r"(?!pg_|erp_|wms_|flows_)[a-z][a-z0-9_]{0,30}", name) or name in taken:
         raise Mistake(
             f"{name!r} cannot name an adapter. Use lower-case letters, digits and _, and none of our own names."
         )
@@ -157,6 +159,10 @@ async def _mount(process: Process, host: Host) -> None:
             sender = await process.resources.enter_async_context(open_sender(guard, process.clock))
             keys = required(settings.webhooks.encryption_keys or None, "webhooks.encryption_keys")
             webhooks.mount(host, sender, await process.keyrings.open(host, keys, webhooks.ENCRYPTED))
+        case "flows":
+            keys = required(settings.flows.encryption_keys or None, "flows.encryption_keys")
+            keyring = await process.keyrings.open(host, keys, flows.ENCRYPTED)
+            await flows.mount(host, settings.flows, keyring, process.http, process.channel("flows", "orders"))
         case "operations":
             inspector = inspector_over(
                 settings.rpc.addresses, lambda address: process.channel_at("operations", address)
@@ -204,7 +210,7 @@ def edge_of(process: Process, health: HealthApi, counters: Counters | None = Non
     for host in process.hosts.values():
         handlers |= host.handlers
     return build_app(
-        {route.tag for route in ROUTES.values()} - _tags_of({*SERVICES, "flows", "sandbox"} - set(process.hosts)),
+        {route.tag for route in ROUTES.values()} - _tags_of({*SERVICES, "sandbox"} - set(process.hosts)),
         handlers,
         TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), process.http, process.clock),
         Quotas(counters or MemoryStorage(), quotas.default, quotas.partners),

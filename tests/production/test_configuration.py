@@ -88,7 +88,7 @@ def test_a_missing_secret_is_named_by_the_service_that_needs_it(config):
 @pytest.mark.parametrize("names", [*GROUPS, ["orders"], [], ["inventory", "orders"]], ids="+".join)
 def test_a_process_serves_exactly_those_that_share_its_address(config, names):
     settings = configuration.load(config)
-    refusal = pytest.raises(Mistake, match="andes serve pricing orders webhooks operations\n")
+    refusal = pytest.raises(Mistake, match="andes serve pricing orders webhooks flows operations\n")
     with nullcontext() if names in GROUPS else refusal:
         assert topology.address_of(settings, topology.chosen(settings, names)) == settings.rpc.address(names[0])
 

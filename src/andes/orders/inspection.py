@@ -62,6 +62,9 @@ class OrdersInspection(v1.OrdersInspectionServiceBase):
                     FROM jsonb_array_elements(purchase -> 'lines') AS line) AS units,
                 (SELECT coalesce(sum((refund ->> 'amount')::numeric), 0)::text
                     FROM jsonb_array_elements(refunds) AS refund WHERE refund ->> 'status' = 'SUCCEEDED') AS refunded,
+                (SELECT coalesce(sum((refund ->> 'amount')::numeric), 0)::text
+                    FROM jsonb_array_elements(refunds) AS refund
+                    WHERE refund ->> 'status' <> 'FAILED') AS refunds_promised,
                 {finding.DUE} AS due
             FROM orders
         """):

@@ -7,6 +7,7 @@ from andes.hosting import Host
 from andes.keyrings.columns import Encrypted
 from andes.orders import store, tallies
 from andes.orders.api import OrdersApi
+from andes.orders.commands import Commands, Ownership
 from andes.orders.customers import Customers
 from andes.orders.inspection import OrdersInspection
 from andes.orders.personal_data import Deliveries
@@ -34,6 +35,8 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> Non
     host.consume(topics.PAYMENT_RESULTS, saga.on_events)
     host.consume(topics.OMS_EVENTS, saga.on_events)
     host.consume(topics.FULFILLMENT, saga.on_events)
+    host.consume(topics.ORDER_COMMANDS, Commands(host, saga).handle)
+    host.offer(Ownership(host.database), to="flows")
     host.offer(OrderRepairs(host, saga), to="operations")
     host.work(TIMER, saga.on_timer, at_once=16)
     host.probes.append(partial(waiting_orders, host))

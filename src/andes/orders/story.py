@@ -114,8 +114,10 @@ def _of_step(order: Order, name: str, at: datetime) -> Iterator[TimelineEntry]:
             yield entry("REFUND", "The gateway made a refund.")
         case "RefundFailed":
             yield entry("REFUND", "A refund failed, and the customer is still owed it.", trouble=True)
-        case "OmsRegistrationDelayed" | "DispatchStarted" | "DeliveryConfirmed":
-            # The failed attempts and the parcels tell these better.
+        case "CancellationRequestedByPartner":
+            yield entry("ORDER", "The partner asked to cancel the order.")
+        case "OmsRegistrationDelayed" | "DispatchStarted" | "DeliveryConfirmed" | "RefundRequested":
+            # The failed attempts, the parcels and the refunds tell these better.
             pass
         case _:
             yield entry("ORDER", re.sub(r"(?<!^)(?=[A-Z])", " ", name).capitalize() + ".")

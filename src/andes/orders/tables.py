@@ -46,6 +46,7 @@ class Order(Table, table=True):
     oms_refusal: str | None = text()
     oms_sequence: int = count()
     cancellation_requested: bool
+    partner_asked_to_cancel: bool
     cancellations: dict[str, object] = document()
     units_released: int = count()
     shipments: list[object] = document()
@@ -82,6 +83,15 @@ class Tally(Table, table=True):
     declined: int
     cancelled: int
     counted_at: datetime = moment()
+
+
+class RequestCommand(Table, table=True):
+    """A refund or cancellation that flows has asked for."""
+
+    __tablename__ = "request_commands"
+
+    id: str = text(primary_key=True)
+    final_answer: dict[str, object] | None = document()
 
 
 class Step(Table, table=True):

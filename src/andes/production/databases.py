@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import asyncpg
 
 from andes import wiring
+from andes.flows import privileges
 from andes.production import events
 from andes.runtime.faults import Mistake
 from andes.settings import Settings
@@ -26,9 +27,12 @@ async def migrate(settings: Settings, names: Iterable[str]) -> dict[str, bool]:
         # Two DSNs that differ can lead to one database, which shows only once the first has marked it.
         await _require_own(settings, name)
         with naming(name):
-            changed[name] = bool(await migrating.migrate(settings.dsn(name), packages))
+            owner = "flows_owner" if name == "flows" and "flows_owner" in settings.databases else name
+            changed[name] = bool(await migrating.migrate(settings.dsn(owner), packages))
             if name != "events":
-                await _ask(settings, name, f"COMMENT ON TABLE {_MARKED_TABLE} IS '{name}'")
+                await _ask(settings, owner, f"COMMENT ON TABLE {_MARKED_TABLE} IS '{name}'")
+            if name == "flows":
+                await privileges.limit(settings.dsn(owner), str(await _ask(settings, name, "SELECT current_user")))
     if settings.kafka:
         changed["Kafka"] = await events.migrate_kafka(settings, settings.kafka, names)
     return changed

@@ -63,6 +63,8 @@ def _fresh() -> dict[str, str]:
         "orders.payments_public_key": public_key_of(payments_key),
         "payments.private_keys.first": payments_key,
         "webhooks.encryption_keys.first": secrets.token_bytes(32),
+        "flows.encryption_keys.first": secrets.token_bytes(32),
+        "flows.digest_key": secrets.token_bytes(32),
     }
     return {
         **{key: b64encode(value).decode() for key, value in keys.items()},

@@ -18,12 +18,14 @@ ISSUER_PATH = "/oauth"
 GATEWAY_PATH = "/simulators/gateway"
 OMS_PATH = "/simulators/oms"
 CRM_PATH = "/simulators/crm"
+# It serves, and does not own its tables.
+FLOWS_ROLE = "flows_service"
 SIMULATORS = {
     "sandbox": (*SHARED_TABLES, "andes.sandbox"),
     erp.DATABASE: ("andes.sandbox.erp",),
     wms.DATABASE: ("andes.sandbox.wms",),
 }
-_USERS_MAY_SET = ("adapters", "channels", "telemetry")
+_USERS_MAY_SET = ("adapters", "channels", "flows", "telemetry")
 _LIMITS = {"at_once": 16, "per_second": 10_000, "pause_seconds": 1}
 
 
@@ -52,7 +54,7 @@ def simulated_adapters(url: str, server: Postgres, keys: dict[str, str]) -> dict
 def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
     payments_key, databases, users = folder.secret("payments key"), databases_for(folder), _users_settings(folder)
     settings = {
-        "databases": {name: server.dsn(name) for name in databases},
+        "databases": {name: server.dsn(name, FLOWS_ROLE if name == "flows" else None) for name in databases},
         "identity": {"issuer": "urn:andes:sandbox", "jwks_url": f"{url}{ISSUER_PATH}/jwks"},
         "rpc": {
             "addresses": dict.fromkeys(databases, folder.rpc_address),
@@ -80,6 +82,13 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
             "allowed_networks": ["127.0.0.0/8", "::1/128"],
             "allow_http": True,
         },
+        "flows": {
+            "encryption_keys": {"first": folder.secret("flows key")},
+            "digest_key": folder.secret("flows digest key"),
+            "types": dict.fromkeys(("cancellation", "goodwill-refund", "return"), True),
+            "install_shipped": True,
+            **users.get("flows", {}),
+        },
         "adapters": simulated_adapters(url, server, system_keys(folder)) | users.get("adapters", {}),
         "telemetry": {"metrics_secret": folder.password("metrics")} | users.get("telemetry", {}),
     }
@@ -91,6 +100,6 @@ def _users_settings(folder: Folder) -> dict[str, Any]:
     for key, value in settings.items():
         if key not in _USERS_MAY_SET or not isinstance(value, dict):
             raise Mistake(
-                f"{folder.settings}: {key}: only [adapters.NAME], [channels.NAME] and [telemetry] can be set."
+                f"{folder.settings}: {key}: only [adapters.NAME], [channels.NAME], [flows] and [telemetry] can be set."
             )
     return settings

@@ -61,12 +61,14 @@ class Postgres:
             self._server = self._spawn(descriptor, "postgres", "-D", path, *options)
         await self._wait_until_ready(self._server)
 
-    async def create_databases(self, names: Iterable[str]) -> None:
+    async def create_databases(self, names: Iterable[str], other_roles: Iterable[str] = ()) -> None:
         """Each with a role of the same name, which can enter no other."""
         admin = await asyncpg.connect(self.dsn("postgres", ADMIN))
         try:
             roles = {row[0] for row in await admin.fetch("SELECT rolname FROM pg_roles")}
             closed = dict(map(tuple, await admin.fetch("SELECT datname, datacl IS NOT NULL FROM pg_database")))
+            for role in set(other_roles) - roles:
+                await admin.execute(f'CREATE ROLE "{role}" LOGIN')
             for name in names:
                 if name not in roles:
                     await admin.execute(f'CREATE ROLE "{name}" LOGIN')

@@ -9,6 +9,7 @@ from socket import socket
 from andes import wiring
 from andes.edge.health import HealthApi
 from andes.edge.server import serving
+from andes.flows import privileges
 from andes.runtime.clock import Clock
 from andes.runtime.loops import every, in_background
 from andes.sandbox import cast, configuration, postgres, readers
@@ -45,9 +46,10 @@ async def sandbox(folder: Folder, listener: socket, clock: Clock, *, empty: bool
 async def prepared_postgres(folder: Folder) -> AsyncIterator[Postgres]:
     databases = configuration.databases_for(folder)
     async with folder.claimed(), postgres.running(folder.postgres, folder.sockets, folder.postgres_log) as server:
-        await server.create_databases(databases)
+        await server.create_databases(databases, other_roles=[configuration.FLOWS_ROLE])
         for name, packages in databases.items():
             await migrate(server.dsn(name), packages)
+        await privileges.limit(server.dsn("flows"), configuration.FLOWS_ROLE)
         await readers.prepare(lambda database: server.dsn(database, postgres.ADMIN))
         yield server
 

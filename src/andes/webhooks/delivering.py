@@ -1,8 +1,8 @@
-"""Turns order events into deliveries, and sends them."""
+"""Turns the events of orders and requests into deliveries, and sends them."""
 
 import json
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import structlog
@@ -20,22 +20,25 @@ from andes.webhooks.rules import Endpoint
 from andes.webhooks.sending import Sender
 from andes.webhooks.store import NewDelivery, Subscription
 from andes_contracts.enums import DeliveryStatus
-from andes_contracts.models import OrderEventData, WebhookEvent
+from andes_contracts.events import RequestUpdated
+from andes_contracts.models import OrderEventData, RequestEventData, WebhookEvent
 from andes_contracts.topics import OrderEventsData
 
 log = structlog.get_logger()
 LANE = "lane"
 # A lane then goes to the back of the queue, so that a backlog cannot keep a worker for ever.
 _DELIVERIES_IN_A_TURN = 50
+_SOURCES: dict[type, str] = {OrderEventData: "/andes/orders", RequestEventData: "/andes/flows"}
+Data = OrderEventData | RequestEventData
 
 
 def webhook_event(
-    event_id: str, kind: str, subject: str, time: datetime, following: Trace, data: OrderEventData | None = None
+    event_id: str, kind: str, subject: str, time: datetime, following: Trace, data: Data | None = None
 ) -> WebhookEvent:
     return WebhookEvent(
         specversion="1.0",
         id=event_id,
-        source="/andes/orders" if data else "/andes/webhooks",
+        source=_SOURCES.get(type(data), "/andes/webhooks"),
         type=kind,
         subject=subject,
         time=time,
@@ -80,7 +83,7 @@ class Delivering:
         self._sender = sender
         self._keyring = keyring
 
-    async def on_order_events(self, tx: Transaction, received: list[Event[OrderEventsData]]) -> None:
+    async def on_events(self, tx: Transaction, received: Sequence[Event[OrderEventsData | RequestUpdated]]) -> None:
         events = [_for_partner(event) for event in received if type(event.data) in rules.EVENT_TYPES]
         if events:
             by_partner: dict[str | None, list[Subscription]] = {}
@@ -120,11 +123,15 @@ class Delivering:
             jobs.again(tx, LANE, job.key, max(delivery["next_attempt_at"], self._clock.now()))
 
 
-def _for_partner(event: Event[OrderEventsData]) -> WebhookEvent:
+def _for_partner(event: Event[OrderEventsData | RequestUpdated]) -> WebhookEvent:
     if event.trace.partner_id is None:
         raise Undeliverable("an order's event with no partnerid")
     # Only the fields that the partner's contract lists get through.
-    data = OrderEventData.model_validate(event.data.model_dump())
-    # Made from the order, so that it is the same however often the event is published or applied.
-    event_id = f"evt_{data.order_id.removeprefix('ord_')}_{data.sequence}"
-    return webhook_event(event_id, rules.EVENT_TYPES[type(event.data)], data.order_id, event.time, event.trace, data)
+    data: Data
+    if isinstance(event.data, RequestUpdated):
+        subject, data = event.data.request_id, RequestEventData.model_validate(event.data.model_dump())
+    else:
+        subject, data = event.data.order_id, OrderEventData.model_validate(event.data.model_dump())
+    # Made from its subject, so that it is the same however often the event is published or applied.
+    event_id = f"evt_{subject.removeprefix('ord_')}_{data.sequence}"
+    return webhook_event(event_id, rules.EVENT_TYPES[type(event.data)], subject, event.time, event.trace, data)

@@ -25,7 +25,8 @@ ENCRYPTED = (
 
 def mount(host: Host, sender: Sender, keyring: Keyring) -> None:
     delivering = Delivering(host, sender, keyring)
-    host.consume(topics.ORDER_EVENTS, delivering.on_order_events)
+    host.consume(topics.ORDER_EVENTS, delivering.on_events)
+    host.consume(topics.REQUEST_EVENTS, delivering.on_events)
     # A lane that hangs costs only a socket, and one partner has at most 160 lanes.
     host.work(LANE, delivering.run_lane, at_once=4096)
     host.prune("deliveries", store.prune)
