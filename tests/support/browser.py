@@ -7,8 +7,8 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 
 
 @asynccontextmanager
-async def page_of(url):
-    """On the way out it holds that nothing was asked of any other site, and that no script or policy failed."""
+async def page_of(url, *other_sites):
+    """On the way out it holds that nothing was asked of any site not named, and that no script or policy failed."""
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     assert chromium, "These tests need Chromium on PATH."
     async with async_playwright() as playwright:
@@ -22,4 +22,5 @@ async def page_of(url):
         finally:
             await browser.close()
     assert requests
-    assert [request for request in requests if not request.startswith(f"{url}/")] == errors == []
+    sites = tuple(f"{site}/" for site in (url, *other_sites))
+    assert [request for request in requests if not request.startswith(sites)] == errors == []

@@ -68,6 +68,8 @@ def _welcome(sandbox: "Sandbox", data: Path, empty: bool) -> None:
     }
     curl = 'curl -s -H "Authorization: Bearer $TOKEN"'
     out.print("Andes is ready.", style="bold green")
+    out.print(f"  Console      {sandbox.issuer.staff.link_for('manager')}")
+    out.print("               (this link works once; `andes console` prints another)")
     out.print(f"  API          {url}/v1\n  Reference    {url}/docs\n  Tokens       {url}/oauth/token")
     out.print(f"  Credentials  {data / 'sandbox.json'}\n  Log          {data / 'andes.log'}")
     out.print("\nPaste this in another terminal (the token lasts an hour):\n")

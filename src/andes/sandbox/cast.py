@@ -21,8 +21,8 @@ def _partner(name: str, channel: str, stores: list[str], modes: list[str]) -> di
     }
 
 
-def _staff(role: str, scope: str = "") -> dict[str, Any]:
-    return {"scope": scope, "realm_access": {"roles": [role]}}
+def _staff(*roles: str, scope: str = "") -> dict[str, Any]:
+    return {"scope": scope, "realm_access": {"roles": list(roles)}}
 
 
 # The claims in each client's tokens.
@@ -30,12 +30,16 @@ CLIENTS = {
     "shop": _partner("shop", "web", ["*"], ["CAPTURE", "EXTERNAL"]),
     "marketplace": _partner("marketplace", "mkp-andino", ["BOG-01", "MED-01"], ["CAPTURE"]),
     "flash": _partner("flash", "flash", ["*"], ["CAPTURE", "EXTERNAL"]),
-    "operator": _staff("OPERATOR", _STAFF_SCOPES),
+    "operator": _staff("OPERATOR", "PRIVACY_OFFICER", scope=_STAFF_SCOPES),
+    "support": _staff("SUPPORT"),
     "editor": _staff("FLOW_EDITOR"),
     "publisher": _staff("FLOW_PUBLISHER"),
     "admin": _staff("FLOW_ADMIN"),
     "agent": _staff("RETURNS_AGENT"),
 }
+_EVERY_ROLE = [role for claims in CLIENTS.values() for role in claims.get("realm_access", {}).get("roles", ())]
+CLIENTS["manager"] = _staff(*_EVERY_ROLE, scope=_STAFF_SCOPES)
+STAFF = [client for client, claims in CLIENTS.items() if "partner_id" not in claims]
 CHANNELS = {
     "web": ChannelPolicy(stale_seconds=20),
     "mkp-andino": ChannelPolicy(stale_seconds=20, visible_cap=50),

@@ -1,0 +1,93 @@
+"""Calls the API's operations by their ids, with one person's token."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import aiohttp
+from yarl import URL
+
+from andes.console.access import operations
+from andes.runtime.faults import Unavailable
+from andes.telemetry import trace
+from andes_contracts.base import Model
+
+M = TypeVar("M", bound=Model)
+_PATIENCE = aiohttp.ClientTimeout(55, connect=5)
+
+
+class Refused(Exception):
+    """The API answered with a problem."""
+
+    def __init__(self, status: int, problem: Mapping[str, Any]) -> None:
+        self.status = status
+        self.code: str = problem["code"]
+        self.title: str = problem["title"]
+        self.detail: str = problem["detail"]
+        self.errors: list[dict[str, Any]] = problem.get("errors", [])
+
+    @property
+    def explanation(self) -> str:
+        causes = (f"{error.get('field') or error.get('pointer')}: {error['message']}" for error in self.errors[:5])
+        return " ".join(causes) or self.detail
+
+
+@dataclass(frozen=True)
+class Answer:
+    content: bytes
+    headers: Mapping[str, str]
+
+
+class ApiClient:
+    def __init__(self, http: aiohttp.ClientSession, url: str, token: str) -> None:
+        self._http = http
+        self._url = url
+        self._token = token
+
+    async def read(self, reply: type[M], operation_id: str, /, **arguments: Any) -> M:
+        answer = await self.call(operation_id, **arguments)
+        # A flow's numbers are exact, and pydantic would read them as floats.
+        return reply.model_validate(json.loads(answer.content, parse_float=Decimal))
+
+    async def call(
+        self,
+        operation_id: str,
+        /,
+        *,
+        body: Mapping[str, Any] | bytes | None = None,
+        headers: Mapping[str, str] | None = None,
+        **parameters: str | int | None,
+    ) -> Answer:
+        """Parameters go by their names in the spec. An empty one is left out of the query."""
+        operation, following = operations()[operation_id], trace.current()
+        in_path = {name: _segment(value) for name, value in parameters.items() if f"{{{name}}}" in operation.path}
+        query = {name: value for name, value in parameters.items() if name not in in_path and value not in (None, "")}
+        url = URL(self._url + operation.path.format_map(in_path), encoded=True).with_query(query)
+        sent = {
+            "Authorization": f"Bearer {self._token}",
+            "X-Correlation-Id": following.correlation_id,
+            "traceparent": following.traceparent,
+            "Content-Type": "application/json",
+            **(headers or {}),
+        }
+        content = json.dumps(body).encode() if isinstance(body, Mapping) else body
+        try:
+            async with self._http.request(
+                operation.method, url, data=content, headers=sent, timeout=_PATIENCE, allow_redirects=False
+            ) as reply:
+                if reply.status < 300:
+                    return Answer(await reply.read(), reply.headers)
+                if reply.content_type == "application/problem+json":
+                    raise Refused(reply.status, json.loads(await reply.read()))
+        except (aiohttp.ClientError, TimeoutError):
+            pass
+        raise Unavailable("the API")
+
+
+def _segment(value: object) -> str:
+    """A slash or a dot segment would reach another operation once a proxy or the router has decoded it."""
+    text = str(value)
+    return quote(text if text.strip(".") and "/" not in text else "-", safe="")

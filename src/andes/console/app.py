@@ -1,0 +1,209 @@
+"""Routes /console, and stands between every request and its page: session, role, CSRF token and headers."""
+
+import hmac
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlencode
+
+import aiohttp
+import structlog
+from jinja2 import BaseLoader
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from andes.console import forms, rendering
+from andes.console.api_client import ApiClient, Refused
+from andes.console.cookies import Cookies
+from andes.console.oidc import OpenIdClient, SignInFailed
+from andes.console.pages import ALL_PAGES
+from andes.console.sessions import Session, Sessions
+from andes.console.visit import Handler, Pages, Visit
+from andes.edge.tokens import Issuer, TokenVerifier
+from andes.runtime.clock import Clock
+from andes.runtime.faults import Unavailable
+from andes.settings import Settings, required
+from andes.storage.encryption import Keyring
+from andes.telemetry import trace
+
+log = structlog.get_logger()
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_NOTICE_LASTS = timedelta(minutes=1)
+_LONGEST_NOTICE = 1000
+
+
+@dataclass(frozen=True)
+class Extension:
+    """More pages, and templates for the places that the console's own leave open."""
+
+    pages: Pages
+    templates: BaseLoader
+    template_globals: Mapping[str, object]
+
+
+class _TurnedAway(Exception):
+    def __init__(self, status: int, title: str, detail: str, session: Session | None = None) -> None:
+        self.status, self.title, self.detail, self.session = status, title, detail, session
+
+
+class ConsoleApp:
+    """Answers under /console, and hands all else to `beside`."""
+
+    def __init__(
+        self,
+        beside: ASGIApp,
+        configuration: Settings,
+        http: aiohttp.ClientSession,
+        clock: Clock,
+        extension: Extension | None = None,
+    ) -> None:
+        settings, identity = configuration.console, configuration.identity
+        self._beside = beside
+        self._url = required(settings.url, "console.url")
+        self._api = partial(ApiClient, http, settings.api_url or self._url)
+        self._clock = clock
+        keyring = Keyring(required(settings.session_keys or None, "console.session_keys"))
+        self._cookies = Cookies(self._url, keyring, clock)
+        access_tokens = TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), http, clock)
+        self._sessions = Sessions(OpenIdClient(settings, identity, http, clock), access_tokens, self._cookies, clock)
+        self._templates = rendering.environment(extension.templates if extension else None)
+        self._templates.globals |= extension.template_globals if extension else {}
+        endpoints: list[tuple[str, str, Callable[[Request], Awaitable[Response]]]] = [
+            ("GET", "/console/assets/{name}", self._asset),
+            ("GET", "/console/sign-in", self._sessions.begin),
+            ("GET", "/console/signed-in", self._sessions.finish),
+            ("POST", "/console/sign-out", self._sign_out),
+            ("GET", "/console/signed-out", self._signed_out),
+        ]
+        for pages in (*ALL_PAGES, *([extension.pages] if extension else [])):
+            endpoints += [(method, path, partial(self._visit, handler)) for method, path, handler in pages.handlers]
+        endpoints += [(method, "/console/{rest:path}", partial(self._visit, _no_page)) for method in ("GET", "POST")]
+        routes = [Route(path, partial(self._answer, answer), methods=[method]) for method, path, answer in endpoints]
+        self._router = Router(routes, redirect_slashes=False)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        ours = scope["path"] == "/console" or scope["path"].startswith("/console/")
+        await (self._router if ours else self._beside)(scope, receive, send)
+
+    async def _answer(self, endpoint: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+        trace.adopt(trace.continue_from(None, None))
+        try:
+            response = await endpoint(request)
+        except _TurnedAway as refusal:
+            response = self._door(refusal.status, refusal.title, refusal.detail, refusal.session)
+        except SignInFailed as failure:
+            response = self._door(401, "You are not signed in", str(failure))
+        except Unavailable as error:
+            log.warning("console page unavailable", error=error)
+            response = self._door(503, "Not available just now", f"There is no answer from {error}. Try again shortly.")
+        except ClientDisconnect:
+            response = Response(status_code=400)
+        except Exception as error:
+            log.error("console page failed", error=error)
+            detail = f"The log has the cause, under the correlation id {trace.current().correlation_id}."
+            response = self._door(500, "Something went wrong", detail)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    async def _visit(self, handler: Handler, request: Request) -> Response:
+        session = await self._sessions.current(request)
+        if session is None:
+            return self._ask_to_sign_in(request)
+        if not session.staff_roles:
+            detail = f"{session.person.subject} has no staff role. Ask whoever manages your accounts for one."
+            raise _TurnedAway(403, "The console is for staff", detail, session)
+        form = await _form_of(request, session) if request.method == "POST" else forms.Form()
+        notice = None if _is_refresh(request) else self._cookies.read(request, "notice")
+        api = self._api(session.tokens.access)
+        visit = Visit(request, session, api, self._templates, self._clock.now(), form, notice)
+        response = await _handled(handler, visit)
+        if visit.next_notice:
+            tone, text = visit.next_notice
+            self._cookies.write(request, response, "notice", (tone, text[:_LONGEST_NOTICE]), _NOTICE_LASTS)
+        elif notice:
+            self._cookies.drop(request, response, "notice")
+        if session.changed:
+            self._sessions.keep(request, response, session)
+        return response
+
+    def _ask_to_sign_in(self, request: Request) -> Response:
+        if request.method == "POST" or _is_refresh(request):
+            raise _TurnedAway(401, "Your session has ended", "Nothing was changed. Sign in, and try again.")
+        here = request.scope["raw_path"] + b"?" + request.scope["query_string"]
+        # At the configured address, since that is where the issuer sends the browser back to look for its cookie.
+        return RedirectResponse(f"{self._url}/console/sign-in?{urlencode({'next': here.rstrip(b'?')})}", 303)
+
+    async def _sign_out(self, request: Request) -> Response:
+        if session := await self._sessions.current(request):
+            await _form_of(request, session)
+            return await self._sessions.end(request, session)
+        return RedirectResponse("/console/signed-out", 303)
+
+    async def _signed_out(self, request: Request) -> Response:
+        detail = "You can close this tab."
+        if "issuer" in request.query_params:
+            detail = "The token issuer did not answer, so you may still be signed in there. Close the browser."
+        return self._door(200, "You have signed out", detail)
+
+    async def _asset(self, request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in rendering.assets():
+            return Response(status_code=404)
+        # Pages name an asset with its digest.
+        headers = {"Cache-Control": "max-age=31536000, immutable"}
+        return Response(rendering.assets()[name], headers=headers, media_type=rendering.MEDIA_TYPES[Path(name).suffix])
+
+    def _door(self, status: int, title: str, detail: str, session: Session | None = None) -> Response:
+        page = self._templates.get_template("door.html")
+        return HTMLResponse(page.render(status=status, title=title, detail=detail, session=session), status)
+
+
+async def _handled(handler: Handler, visit: Visit) -> Response:
+    posted = visit.request.method == "POST"
+    try:
+        return await handler(visit)
+    except Refused as refusal:
+        status, title, detail = refusal.status, refusal.title, refusal.explanation
+    except Unavailable as error:
+        log.warning("console page unavailable", error=error)
+        status, title = 503, f"There is no answer from {error}"
+        detail = "It may have done what you asked, so look before you try again." if posted else "Try again shortly."
+    if posted and status != 403:
+        return visit.back(f"{title}. {detail}", "bad")
+    return visit.show("problem.html", status, title=title, detail=detail)
+
+
+async def _no_page(visit: Visit) -> Response:
+    path = visit.request.url.path
+    if visit.request.method == "GET" and path.endswith("/"):
+        return visit.go(path.rstrip("/"))
+    return visit.show("problem.html", 404, title="There is no such page", detail="Check the address.")
+
+
+def _is_refresh(request: Request) -> bool:
+    return "x-live" in request.headers
+
+
+async def _form_of(request: Request, session: Session) -> forms.Form:
+    try:
+        form = await forms.read(request)
+    except forms.BadForm as error:
+        raise _TurnedAway(error.status, "The form cannot be read", f"{error} Nothing was changed.") from None
+    if not hmac.compare_digest(form.fields.get("csrf", "").encode(), session.csrf_token.encode()):
+        detail = "It came from another site or an earlier session, so nothing was changed. Reload its page."
+        raise _TurnedAway(403, "That form is out of date", detail)
+    return form

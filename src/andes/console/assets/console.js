@@ -1,0 +1,88 @@
+// Every page works without this. It keeps live pages fresh, shows times in the reader's zone, and asks before
+// what cannot be undone.
+const REFRESH_MS = 2000;
+const FORMAT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+
+function localize(root) {
+  for (const time of root.querySelectorAll("time.moment")) time.textContent = FORMAT.format(new Date(time.dateTime));
+}
+
+// Changes only what differs, so that focus, a selection and an open panel all survive.
+function patch(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  if (shown.nodeName !== fresh.nodeName || identity(shown) !== identity(fresh)) return shown.replaceWith(fresh);
+  if (shown.nodeType !== Node.ELEMENT_NODE) return void (shown.nodeValue = fresh.nodeValue);
+  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open") continue;
+    if (fresh.hasAttribute(name)) shown.setAttribute(name, fresh.getAttribute(name));
+    else shown.removeAttribute(name);
+  }
+  const [before, after] = [[...shown.childNodes], [...fresh.childNodes]];
+  after.forEach((node, at) => (before[at] ? patch(before[at], node) : shown.append(node)));
+  before.slice(after.length).forEach((node) => node.remove());
+}
+
+// A focused button must never turn into one that does something else.
+function identity(node) {
+  return node.nodeName === "FORM" ? node.getAttribute("action") : null;
+}
+
+async function refresh() {
+  const reply = await fetch(location.href, { headers: { "X-Live": "1" }, signal: AbortSignal.timeout(15000) });
+  if (reply.status === 401) return "Signed out";
+  if (!reply.ok) return "Not updating";
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  localize(page);
+  for (const region of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(region.id);
+    if (fresh) patch(region, fresh);
+  }
+  return "Live";
+}
+
+function keepFresh(toggle) {
+  let paused = false;
+  const say = (state) => {
+    toggle.textContent = toggle.dataset.state = state;
+    toggle.title = paused ? "Resume updates" : "Pause updates";
+  };
+  toggle.hidden = false;
+  toggle.addEventListener("click", () => say((paused = !paused) ? "Paused" : "Live"));
+  say("Live");
+  setTimeout(async function next() {
+    if (!paused && !document.hidden) {
+      const state = await refresh().catch(() => "Not updating");
+      if (!paused) say(state);
+    }
+    setTimeout(next, REFRESH_MS);
+  }, REFRESH_MS / 4);
+}
+
+localize(document);
+document.querySelectorAll("button.live").forEach(keepFresh);
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  const search = document.getElementById("find");
+  if (event.key !== "/" || !search || event.target.matches("input, textarea, select")) return;
+  event.preventDefault();
+  search.select();
+});
+
+// A link to an error puts the editor's cursor there.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-line]");
+  const editor = document.getElementById("definition");
+  if (!link || !editor) return;
+  event.preventDefault();
+  const lines = editor.value.split("\n");
+  const line = Math.min(link.dataset.line, lines.length) - 1;
+  const start = lines.slice(0, line).reduce((sum, text) => sum + text.length + 1, 0);
+  editor.focus();
+  editor.setSelectionRange(start + lines[line].search(/\S|$/), start + lines[line].length);
+  editor.scrollTop = line * parseFloat(getComputedStyle(editor).lineHeight) - editor.clientHeight / 3;
+});

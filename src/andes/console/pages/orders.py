@@ -1,0 +1,54 @@
+from starlette.responses import Response
+
+from andes.console.rendering import link
+from andes.console.visit import Pages, Visit
+from andes.console.wording import counted
+from andes_contracts import models
+
+pages = Pages()
+
+
+@pages.get("/orders")
+async def search(visit: Visit) -> Response:
+    wanted, cursor = visit.query("q"), visit.query("cursor")
+    found = await visit.api.read(models.FoundOrderPage, "searchOrders", q=wanted, cursor=cursor, limit=25)
+    if wanted and not cursor and len(found.items) == 1:
+        return visit.go(link("orders", found.items[0].order_id))
+    return visit.show("orders.html", found=found, wanted=wanted)
+
+
+@pages.get("/orders/{order}")
+async def order(visit: Visit) -> Response:
+    return await _show(visit, None)
+
+
+@pages.post("/orders/{order}")
+async def reveal(visit: Visit) -> Response:
+    """The data is in this one reply and nowhere else, so each sight of it is audited."""
+    body = {"reason": visit.field("reason")}
+    customer = await visit.api.read(models.CustomerDetails, "revealCustomer", orderId=visit.path("order"), body=body)
+    return await _show(visit, customer)
+
+
+@pages.post("/orders/{order}/erase")
+async def erase(visit: Visit) -> Response:
+    body = {"orderId": visit.path("order"), "reason": visit.field("reason")}
+    erased = await visit.api.read(models.Erasure, "erasePersonalData", body=body)
+    return visit.back(f"The personal data of this order and of {counted(erased.requests, 'request')} is erased.")
+
+
+@pages.post("/orders/{order}/retry")
+async def retry(visit: Visit) -> Response:
+    await visit.api.call("retryOrder", orderId=visit.path("order"))
+    return visit.back("The order is being tried again.")
+
+
+@pages.post("/orders/{order}/cancel")
+async def cancel(visit: Visit) -> Response:
+    await visit.api.call("cancelOrderAsStaff", orderId=visit.path("order"))
+    return visit.back("The OMS is being asked to stop the order. If it agrees, the order is cancelled and refunded.")
+
+
+async def _show(visit: Visit, revealed: models.CustomerDetails | None) -> Response:
+    story = await visit.api.read(models.OrderTimeline, "getOrderTimeline", orderId=visit.path("order"))
+    return visit.show("order.html", story=story, order=story.order, revealed=revealed)

@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+from datetime import timedelta
+
+from starlette.responses import Response
+
+from andes.console.chart import chart_of
+from andes.console.rendering import link
+from andes.console.visit import Pages, Visit
+from andes.console.wording import counted, duration, words
+from andes_contracts import models
+
+pages = Pages()
+WINDOWS = {"1": "Last hour", "24": "Last 24 hours", "168": "Last 7 days"}
+# A shorter wait is only a busy moment.
+_LONG_BACKLOG = timedelta(seconds=30)
+
+
+@pages.get("")
+async def overview(visit: Visit) -> Response:
+    if not visit.may("getOverview"):
+        return visit.go(visit.menu[0].path)
+    hours = visit.query("hours") if visit.query("hours") in WINDOWS else "1"
+    seen = await visit.api.read(models.Overview, "getOverview", hours=hours)
+    troubles = list(_troubles(seen))
+    return visit.show(
+        "overview.html", seen=seen, troubles=troubles, chart=chart_of(seen.outcomes), hours=hours, windows=WINDOWS
+    )
+
+
+@pages.post("/checks")
+async def check(visit: Visit) -> Response:
+    await visit.api.call("startCheck")
+    return visit.back("The check has started. Its result will show below.")
+
+
+def _troubles(seen: models.Overview) -> Iterator[tuple[str, str]]:
+    """Each as a sentence, with where to look. The gravest come first."""
+    if seen.check and not seen.check.ok:
+        yield "The latest check did not pass.", "#check"
+    for service in seen.unavailable:
+        yield f"The {service} service does not answer.", "#systems"
+    for breaker in seen.breakers:
+        if breaker.open:
+            yield f"{words(breaker.system)} is failing. Calls to it wait, and are tried again.", "#systems"
+    if seen.stuck_orders:
+        yield f"{counted(seen.stuck_orders, 'order is', 'orders are')} stuck.", link("repairs", "orders")
+    if seen.dead_letters:
+        yield f"{counted(seen.dead_letters, 'message')} could not be handled.", link("repairs", "dead-letters")
+    for feed in sorted({feed.feed for feed in seen.feeds if feed.stale}):
+        yield f"The {words(feed)} feed is stale.", "#feeds"
+    if seen.backlogs and (wait := seen.at - min(backlog.since for backlog in seen.backlogs)) > _LONG_BACKLOG:
+        yield f"Work has been waiting for {duration(wait)}.", "#backlog"

@@ -1,0 +1,66 @@
+from starlette.responses import Response
+
+from andes.console.rendering import link
+from andes.console.visit import Pages, Visit
+from andes_contracts import models
+
+pages = Pages()
+
+
+@pages.get("/repairs")
+async def repairs(visit: Visit) -> Response:
+    return visit.go(link("repairs", "dead-letters"))
+
+
+@pages.get("/repairs/dead-letters")
+async def dead_letters(visit: Visit) -> Response:
+    letters = await visit.api.read(models.DeadLetterList, "listDeadLetters", limit=100)
+    return visit.show("repairs/dead_letters.html", letters=letters)
+
+
+@pages.post("/repairs/dead-letters/{service}/{number}/replay")
+async def replay(visit: Visit) -> Response:
+    await visit.api.call("replayDeadLetter", service=visit.path("service"), number=visit.path("number"))
+    return visit.back("The message was replayed, and this time it was handled.")
+
+
+@pages.post("/repairs/dead-letters/{service}/{number}/discard")
+async def discard(visit: Visit) -> Response:
+    await visit.api.call("discardDeadLetter", service=visit.path("service"), number=visit.path("number"))
+    return visit.back("The message is discarded.")
+
+
+@pages.get("/repairs/orders")
+async def stuck_orders(visit: Visit) -> Response:
+    found = await visit.api.read(models.FoundOrderPage, "listStuckOrders", cursor=visit.query("cursor"))
+    return visit.show("repairs/orders.html", found=found)
+
+
+@pages.get("/repairs/webhooks")
+async def webhooks(visit: Visit) -> Response:
+    failed = await visit.api.read(models.PartnerDeliveryPage, "listFailedDeliveries", cursor=visit.query("cursor"))
+    return visit.show("repairs/webhooks.html", failed=failed)
+
+
+@pages.post("/repairs/webhooks/{delivery}/resend")
+async def resend(visit: Visit) -> Response:
+    await visit.api.call("resendDeliveryAsStaff", deliveryId=visit.path("delivery"))
+    return visit.back("The webhook is being sent again.")
+
+
+@pages.get("/repairs/reconciliations")
+async def reconciliations(visit: Visit) -> Response:
+    reports = await visit.api.read(models.ReconciliationPage, "listReconciliations", cursor=visit.query("cursor"))
+    return visit.show("repairs/reconciliations.html", reports=reports)
+
+
+@pages.post("/repairs/reconciliations")
+async def reconcile(visit: Visit) -> Response:
+    await visit.api.call("startReconciliation")
+    return visit.back("Reconciliation has started. Its report will head the list.")
+
+
+@pages.get("/repairs/reconciliations/{number}")
+async def reconciliation(visit: Visit) -> Response:
+    report = await visit.api.read(models.ReconciliationReport, "getReconciliation", number=visit.path("number"))
+    return visit.show("repairs/reconciliation.html", report=report)

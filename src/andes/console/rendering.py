@@ -1,0 +1,41 @@
+"""The templates' environment, and the files that pages load."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from andes.console import wording
+
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+@cache
+def assets() -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in (Path(__file__).parent / "assets").iterdir()}
+
+
+def environment(more: BaseLoader | None) -> Environment:
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader("andes.console"), *([more] if more else [])]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals |= {"link": link, "asset": _asset_link}
+    templates.filters |= wording.FILTERS
+    return templates
+
+
+def link(*segments: object, **query: object) -> str:
+    path = "".join(f"/{quote(str(segment), safe='')}" for segment in segments)
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"/console{path}{'?' * bool(given)}{given}"
+
+
+@cache
+def _asset_link(name: str) -> str:
+    return link("assets", name, v=hashlib.sha256(assets()[name]).hexdigest()[:12])

@@ -1,0 +1,152 @@
+"""A form made from a JSON Schema, and the payload made from its answers. The API checks that payload."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from urllib.parse import unquote
+
+from andes import strict_json
+from andes.console.wording import words
+from andes.flows.language import pointers
+
+Kind = Literal["group", "choice", "several", "line", "text", "number", "json"]
+_ABSENT: Any = object()
+# Anything deeper is written as JSON.
+_DEEPEST_GROUP = 3
+_LONGEST_LINE = 200
+_INPUT_TYPES = {"date": "date", "email": "email", "uri": "url"}
+
+
+@dataclass(frozen=True)
+class Field:
+    # In the page. A property's own name may hold anything, so this is made from its position.
+    id: str
+    # As the API names it in an error.
+    path: str
+    name: str
+    label: str
+    kind: Kind
+    required: bool
+    schema: Mapping[str, Any]
+    # Each is a value and its label.
+    options: list[tuple[Any, str]] = field(default_factory=list)
+    members: list["Field"] = field(default_factory=list)
+
+    @property
+    def attributes(self) -> dict[str, object]:
+        """What the browser can check before the form is sent."""
+        schema = self.schema
+        if self.kind == "number":
+            step = "1" if schema.get("type") == "integer" else "any"
+            return {"type": "number", "step": step, "min": schema.get("minimum"), "max": schema.get("maximum")}
+        if self.kind == "line":
+            mode = "decimal" if schema.get("format") == "decimal" else None
+            return {"type": _INPUT_TYPES.get(schema.get("format", ""), "text"), "inputmode": mode}
+        return {}
+
+    def walk(self) -> Iterator["Field"]:
+        for member in self.members:
+            yield member
+            yield from member.walk()
+
+
+def form_of(schema: Mapping[str, Any], *, without: str | None = None) -> Field:
+    members = _members(_resolved(schema, schema), schema, "field", "payload", 1)
+    return Field("field", "payload", "", "", "group", True, schema, members=[m for m in members if m.name != without])
+
+
+def defaults(form: Field) -> dict[str, str]:
+    answers = {}
+    for one in form.walk():
+        default = one.schema.get("default", one.schema.get("const", _ABSENT))
+        chosen = default if one.kind == "several" and isinstance(default, list) else [default]
+        for number, (value, _) in enumerate(one.options):
+            if value in chosen:
+                answers[one.id if one.kind == "choice" else f"{one.id}-{number}"] = str(number)
+        if default is not _ABSENT and not one.options:
+            answers[one.id] = str(default) if one.kind in ("line", "text") else strict_json.encode(default)
+    return answers
+
+
+def read(form: Field, answers: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, str]]:
+    """The payload, and by path what could not be read."""
+    mistakes: dict[str, str] = {}
+
+    def value_of(one: Field, needed: bool) -> Any:
+        answer = answers.get(one.id, "")
+        if one.kind == "group":
+            needed = needed or any(answers.get(key) for key in answers if key.startswith(f"{one.id}-"))
+            values = ((member.name, value_of(member, needed and member.required)) for member in one.members)
+            return {name: value for name, value in values if value is not _ABSENT} if needed else _ABSENT
+        if one.kind == "several":
+            chosen = [value for number, (value, _) in enumerate(one.options) if f"{one.id}-{number}" in answers]
+            return chosen if chosen or needed else _ABSENT
+        if one.kind == "choice":
+            return {str(number): value for number, (value, _) in enumerate(one.options)}.get(answer, _ABSENT)
+        if one.kind in ("line", "text"):
+            return answer if answer or needed else _ABSENT
+        try:
+            return strict_json.decode(_as_json(one, answer).encode()) if answer.strip() else _ABSENT
+        except strict_json.BadJson:
+            mistakes[one.path] = "Write a number." if one.kind == "number" else "This is not valid JSON."
+            return _ABSENT
+
+    return value_of(form, True), mistakes
+
+
+def _as_json(one: Field, answer: str) -> str:
+    """A browser takes `.5` and `007` for numbers, and JSON does not."""
+    return (
+        re.sub(r"^(-?)0*(?=[0-9])", r"\1", re.sub(r"^(-?)\.", r"\g<1>0.", answer)) if one.kind == "number" else answer
+    )
+
+
+def _members(schema: Mapping[str, Any], root: Mapping[str, Any], id: str, path: str, depth: int) -> list[Field]:
+    fields = []
+    for number, (name, written) in enumerate(schema.get("properties", {}).items()):
+        own, own_id, own_path = _resolved(written, root), f"{id}-{number}", f"{path}.{name}"
+        kind, options = _kind_of(own, root, depth)
+        members = _members(own, root, own_id, own_path, depth + 1) if kind == "group" else []
+        label, required = own.get("title") or words(name), name in schema.get("required", ())
+        fields.append(Field(own_id, own_path, name, label, kind, required, own, options, members))
+    return fields
+
+
+def _kind_of(schema: Mapping[str, Any], root: Mapping[str, Any], depth: int) -> tuple[Kind, list[tuple[Any, str]]]:
+    if options := _options(schema):
+        return "choice", options
+    match schema.get("type"):
+        case "string":
+            is_long = schema.get("maxLength", _LONGEST_LINE + 1) > _LONGEST_LINE
+            return "text" if is_long and not {"format", "pattern"} & set(schema) else "line", []
+        case "integer" | "number":
+            return "number", []
+        case "object" if schema.get("properties") and depth < _DEEPEST_GROUP:
+            return "group", []
+        case "array" if options := _options(_resolved(schema.get("items"), root)):
+            return "several", options
+    return "json", []
+
+
+def _options(schema: Mapping[str, Any]) -> list[tuple[Any, str]]:
+    values = [schema["const"]] if "const" in schema else schema.get("enum", [])
+    return [(value, _label(value)) for value in values or [True, False] * (schema.get("type") == "boolean")]
+
+
+def _label(value: object) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return words(value) if isinstance(value, str) and value.isidentifier() else strict_json.encode(value).strip('"')
+
+
+def _resolved(schema: object, root: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A published schema's references stay inside it, and never loop."""
+    if not isinstance(schema, Mapping):
+        return {}
+    if "$ref" not in schema:
+        return schema
+    target: Any = root
+    for step in pointers.parse(unquote(schema["$ref"].removeprefix("#"))):
+        target = target[int(step) if isinstance(target, list) else step]
+    return {**_resolved(target, root), **{key: value for key, value in schema.items() if key != "$ref"}}

@@ -1,0 +1,117 @@
+"""Who is signed in, from signing in to signing out."""
+
+import secrets
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from andes.caller import Caller
+from andes.console.access import staff_roles
+from andes.console.cookies import Cookies
+from andes.console.oidc import Attempt, OpenIdClient, SignInFailed, Tokens
+from andes.edge.tokens import TokenVerifier
+from andes.problems import Problem
+from andes.runtime.clock import Clock
+from andes.runtime.faults import Unavailable
+
+# An open page keeps renewing its token, so the issuer's idle limit alone would never end it.
+LONGEST_SESSION = timedelta(hours=12)
+_LONGEST_SIGN_IN = timedelta(minutes=30)
+_RENEW_AHEAD_SECONDS = 30
+# Several tabs may be signing in at once.
+_ATTEMPTS_KEPT = 5
+_LONGEST_DESTINATION = 500
+
+
+@dataclass(frozen=True)
+class Session:
+    person: Caller
+    staff_roles: frozenset[str]
+    tokens: Tokens
+    csrf_token: str
+    # A Unix time.
+    ends: float
+    # Whether the browser's cookie is behind.
+    changed: bool
+
+
+def within_console(path: str) -> str:
+    """A place to send the browser to, which is never another site."""
+    ours = path.startswith(("/console/", "/console?")) and not path.startswith("/console/sign")
+    return path if ours and len(path) <= _LONGEST_DESTINATION else "/console"
+
+
+class Sessions:
+    def __init__(self, client: OpenIdClient, access_tokens: TokenVerifier, cookies: Cookies, clock: Clock) -> None:
+        self._client = client
+        self._access_tokens = access_tokens
+        self._cookies = cookies
+        self._clock = clock
+
+    async def begin(self, request: Request) -> Response:
+        attempt = Attempt(within_console(request.query_params.get("next", "")))
+        response = RedirectResponse(await self._client.sign_in_url(attempt), 303)
+        attempts = [*(self._cookies.read(request, "attempts") or []), asdict(attempt)][-_ATTEMPTS_KEPT:]
+        self._cookies.write(request, response, "attempts", attempts, _LONGEST_SIGN_IN)
+        return response
+
+    async def finish(self, request: Request) -> Response:
+        query, attempts = request.query_params, self._cookies.read(request, "attempts") or []
+        attempt = next((Attempt(**kept) for kept in attempts if kept["state"] == query.get("state")), None)
+        if attempt is None:
+            raise SignInFailed("This sign-in took too long, or began in another browser.")
+        if "code" not in query:
+            raise SignInFailed(query.get("error_description") or f"The issuer answered {query.get('error')}.")
+        tokens = await self._client.redeem(query["code"], attempt)
+        try:
+            await self._access_tokens.verify(tokens.access)
+        except Problem:
+            raise SignInFailed("The issuer's access token is not for this API. Check its audience.") from None
+        response = RedirectResponse(attempt.destination, 303)
+        ends = (self._clock.now() + LONGEST_SESSION).timestamp()
+        self._write(request, response, tokens, secrets.token_urlsafe(), ends)
+        if others := [kept for kept in attempts if kept["state"] != attempt.state]:
+            self._cookies.write(request, response, "attempts", others, _LONGEST_SIGN_IN)
+        else:
+            self._cookies.drop(request, response, "attempts")
+        return response
+
+    async def current(self, request: Request) -> Session | None:
+        """The roles are read from the token each time, so one that is taken away ends with the token."""
+        if not (kept := self._cookies.read(request, "session")):
+            return None
+        tokens = before = Tokens(**kept["tokens"])
+        seconds_left = tokens.expires - self._clock.now().timestamp()
+        if seconds_left < _RENEW_AHEAD_SECONDS:
+            try:
+                tokens = await self._client.renew(tokens)
+            except SignInFailed:
+                # Another tab may have just spent the refresh token. This access token is good until it ends.
+                pass
+            except Unavailable:
+                if seconds_left <= 0:
+                    raise
+        try:
+            person = await self._access_tokens.verify(tokens.access)
+        except Problem:
+            return None
+        return Session(person, staff_roles(person), tokens, kept["csrf_token"], kept["ends"], changed=tokens != before)
+
+    def keep(self, request: Request, response: Response, session: Session) -> None:
+        self._write(request, response, session.tokens, session.csrf_token, session.ends)
+
+    async def end(self, request: Request, session: Session) -> Response:
+        try:
+            onward = await self._client.sign_out(session.tokens)
+        except (Unavailable, SignInFailed):
+            onward = "/console/signed-out?issuer=unreached"
+        # A redirect would take a form to another site, which the pages' policy forbids.
+        response = Response(headers={"Refresh": f"0; url={onward}"}, media_type="text/html")
+        self._cookies.drop(request, response, "session")
+        return response
+
+    def _write(self, request: Request, response: Response, tokens: Tokens, csrf_token: str, ends: float) -> None:
+        kept = {"tokens": asdict(tokens), "csrf_token": csrf_token, "ends": ends}
+        self._cookies.write(request, response, "session", kept, timedelta(seconds=ends - self._clock.now().timestamp()))

@@ -1,0 +1,90 @@
+"""One request by a member of staff, as a page's handler sees it."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from jinja2 import Environment
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from andes.console import access
+from andes.console.api_client import ApiClient, Refused
+from andes.console.forms import Form
+from andes.console.menu import MENU, Section
+from andes.console.sessions import Session, within_console
+from andes_contracts.problems import Code
+
+Tone = Literal["good", "bad"]
+
+
+@dataclass
+class Visit:
+    request: Request
+    session: Session
+    api: ApiClient
+    templates: Environment
+    now: datetime
+    form: Form
+    # From the form that led here, and for the page that comes next.
+    notice: tuple[Tone, str] | None
+    next_notice: tuple[Tone, str] | None = None
+
+    def path(self, name: str) -> str:
+        return str(self.request.path_params[name])
+
+    def query(self, name: str) -> str:
+        return self.request.query_params.get(name, "").strip()
+
+    def field(self, name: str) -> str:
+        return self.form.fields.get(name, "").strip()
+
+    def may(self, operation_id: str) -> bool:
+        return access.may(self.session.person, operation_id)
+
+    def require(self, operation_id: str) -> None:
+        """For a page that does not itself call the operation, and so would not be refused."""
+        if not self.may(operation_id):
+            raise Refused(
+                403, {"code": Code.ACCESS_DENIED, "title": "Access denied", "detail": "Your roles do not allow this."}
+            )
+
+    @property
+    def menu(self) -> list[Section]:
+        return [section for section in MENU if any(map(self.may, section.needs))]
+
+    def show(self, template: str, http_status: int = 200, /, **context: object) -> Response:
+        shared = {"visit": self, "may": self.may, "now": self.now}
+        return HTMLResponse(self.templates.get_template(template).render(**shared, **context), http_status)
+
+    def go(self, path: str, notice: str | None = None, tone: Tone = "good") -> Response:
+        self.next_notice = (tone, notice) if notice else self.notice
+        return RedirectResponse(path, 303)
+
+    def back(self, notice: str, tone: Tone = "good") -> Response:
+        """To the page that had the form."""
+        here = re.sub(r"^https?://[^/]*", "", self.request.headers.get("referer", ""))
+        return self.go(within_console(here), notice, tone)
+
+
+Handler = Callable[[Visit], Awaitable[Response]]
+
+
+class Pages:
+    """Handlers by method and path, under /console."""
+
+    def __init__(self) -> None:
+        self.handlers: list[tuple[str, str, Handler]] = []
+
+    def get(self, path: str) -> Callable[[Handler], Handler]:
+        return partial(self._add, "GET", path)
+
+    def post(self, path: str) -> Callable[[Handler], Handler]:
+        return partial(self._add, "POST", path)
+
+    def _add(self, method: str, path: str, handler: Handler) -> Handler:
+        self.handlers.append((method, f"/console{path}", handler))
+        return handler

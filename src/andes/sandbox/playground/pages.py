@@ -1,0 +1,157 @@
+from collections.abc import Awaitable, Callable
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from uuid import uuid4
+
+import aiohttp
+from jinja2 import PackageLoader
+from starlette.responses import Response
+
+from andes.console.api_client import ApiClient
+from andes.console.app import Extension
+from andes.console.rendering import link
+from andes.console.visit import Pages, Visit
+from andes.sandbox import cast
+from andes.sandbox.flags import Flags
+from andes.sandbox.issuer import Issuer
+from andes_contracts import models
+
+PARTNER = "shop"
+TOKENS = {
+    "tok_visa": "is approved",
+    "tok_declined": "is declined",
+    "tok_lost_reply": "is charged, but the reply is lost",
+    "tok_late": "is approved after 10 seconds",
+    "tok_3ds": "waits for 3-D Secure",
+}
+# Each system's name, and what to watch for while it is down.
+SYSTEMS = {
+    "oms": ("OMS", "Paid orders wait to be registered, and none is lost."),
+    "gateway": ("gateway", "Orders keep their stock and wait to be charged, once."),
+    "wms": ("WMS", "Stock turns stale after 20 seconds."),
+    "erp": ("ERP", "Prices turn stale after 20 seconds."),
+    "crm": ("CRM", "Orders go on, and segments stay as they were."),
+}
+_CUSTOMER = {"name": "Test customer", "email": "customer@example.com"}
+_ADDRESS = {"line1": "Calle 1 # 2-3", "city": "Bogotá", "region": "DC", "country": "CO"}
+_PHOTO = Path(__file__).with_name("cracked-mug.png")
+
+# It also gets a client that calls as the partner.
+_Handler = Callable[[Visit, ApiClient], Awaitable[Response]]
+
+
+def playground(url: str, http: aiohttp.ClientSession, issuer: Issuer, flags: Flags) -> Extension:
+    async def guarded(handler: _Handler, visit: Visit) -> Response:
+        # The partner's token is not the person's, so the API cannot hold them to their role.
+        visit.require("setOutage")
+        return await handler(visit, ApiClient(http, url, issuer.issue(PARTNER, cast.CLIENTS[PARTNER])))
+
+    def systems_down() -> dict[str, str]:
+        return {system: name for system, (name, _) in SYSTEMS.items() if flags.is_down(system)}
+
+    pages = Pages()
+    pages.get("/sandbox")(partial(guarded, _show))
+    for path, handler in _ACTIONS.items():
+        pages.post(f"/sandbox{path}")(partial(guarded, handler))
+    return Extension(
+        pages, PackageLoader("andes.sandbox.playground"), {"systems_down": systems_down, "partner": PARTNER}
+    )
+
+
+async def _show(visit: Visit, partner: ApiClient) -> Response:
+    products = await partner.read(models.ProductPage, "listProducts", limit=50)
+    return visit.show("sandbox.html", products=products.items, tokens=TOKENS, systems=SYSTEMS)
+
+
+async def _load_products(visit: Visit, _: ApiClient) -> Response:
+    for operation_id, items in (("setPrices", cast.PRICES), ("setStock", cast.STOCK)):
+        await visit.api.call(operation_id, body={"items": [item.model_dump(exclude_none=True) for item in items]})
+    return visit.back("The sample products are on sale.")
+
+
+async def _place(visit: Visit, partner: ApiClient) -> Response:
+    prices = await partner.read(models.PriceList, "getPrices", sku=visit.field("sku"))
+    units = visit.field("units")
+    if not prices.items or not (units.isdecimal() and len(units) < 7):
+        return visit.back("Choose a product that has a price, and a whole number of units.", "bad")
+    price = prices.items[0]
+    order = {
+        "externalOrderId": f"TRY-{uuid4().hex[:6].upper()}",
+        "customer": _CUSTOMER,
+        "fulfillment": {"type": "DELIVERY", "storeId": visit.field("store"), "address": _ADDRESS},
+        "lines": [{"sku": price.sku, "quantity": int(units), "unitPrice": price.unit_price}],
+        "payment": {
+            "mode": "CAPTURE",
+            "token": visit.field("token"),
+            "amount": str(Decimal(price.unit_price) * int(units)),
+            "currency": price.currency,
+        },
+    }
+    placed = await partner.read(models.OrderSummary, "createOrder", body=order, headers=_new_key())
+    return visit.go(link("orders", placed.order_id))
+
+
+async def _set_outage(visit: Visit, _: ApiClient) -> Response:
+    system, down = visit.path("system"), visit.field("down") == "yes"
+    await visit.api.call("setOutage", system=system, body={"down": down})
+    name, effect = SYSTEMS[system]
+    return visit.back(f"The {name} is down. {effect}" if down else f"The {name} is back.")
+
+
+async def _ship(visit: Visit, _: ApiClient) -> Response:
+    await visit.api.call("dispatchOrder", body={"orderId": visit.path("order")})
+    return visit.back("The warehouse has shipped it.")
+
+
+async def _deliver(visit: Visit, _: ApiClient) -> Response:
+    await visit.api.call("deliverOrder", body={"orderId": visit.path("order")})
+    return visit.back("It has been delivered.")
+
+
+async def _authenticate(visit: Visit, _: ApiClient) -> Response:
+    passed = visit.field("passed") == "yes"
+    await visit.api.call("authenticateCustomer", body={"orderId": visit.path("order"), "passed": passed})
+    return visit.back(f"The customer has {'passed' if passed else 'failed'} 3-D Secure.")
+
+
+async def _start_request(visit: Visit, partner: ApiClient) -> Response:
+    order = await partner.read(models.Order, "getOrder", orderId=visit.path("order"))
+    data: dict[str, object] = {"orderId": order.order_id}
+    if visit.field("type") == "return":
+        lines = [{"lineId": line.line_id, "quantity": line.shipped} for line in order.lines if line.shipped]
+        data |= {"lines": lines, "reason": "It arrived cracked."}
+    body = {"type": visit.field("type"), "data": data}
+    started = await partner.read(models.Request, "startRequest", body=body, headers=_new_key())
+    return visit.go(link("requests", started.request_id))
+
+
+async def _send_photo(visit: Visit, partner: ApiClient) -> Response:
+    request_id, as_file = visit.path("request"), {"Content-Type": "application/octet-stream"}
+    photo = await partner.read(
+        models.Document,
+        "uploadDocument",
+        requestId=request_id,
+        fileName=_PHOTO.name,
+        body=_PHOTO.read_bytes(),
+        headers=as_file,
+    )
+    event = {"event": visit.field("event"), "payload": {"documentId": photo.document_id}}
+    await partner.call("sendRequestEvent", requestId=request_id, body=event)
+    return visit.back("The partner has sent a photo.")
+
+
+def _new_key() -> dict[str, str]:
+    return {"Idempotency-Key": str(uuid4())}
+
+
+_ACTIONS: dict[str, _Handler] = {
+    "/products": _load_products,
+    "/orders": _place,
+    "/outages/{system}": _set_outage,
+    "/orders/{order}/ship": _ship,
+    "/orders/{order}/deliver": _deliver,
+    "/orders/{order}/authenticate": _authenticate,
+    "/orders/{order}/requests": _start_request,
+    "/requests/{request}/photo": _send_photo,
+}
