@@ -42,6 +42,13 @@ def _rpc_address(text: str) -> str:
     return text
 
 
+def _origin(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+/?", text):
+        raise ValueError("write https://HOST or https://HOST:PORT, with no path")
+    return text.rstrip("/")
+
+
+Origin = Annotated[str, AfterValidator(_origin)]
 Key = Annotated[Base64Bytes, Field(min_length=32, max_length=32)]
 RpcAddress = Annotated[str, AfterValidator(_rpc_address)]
 Secret = Annotated[SecretStr, Field(min_length=1)]
@@ -180,6 +187,17 @@ class Flows(Section):
     providers: dict[str, dict[str, Provider]] = {}
 
 
+class Console(Section):
+    # As a browser's address bar shows it, without /console.
+    url: Origin | None = None
+    # Where the console reaches /v1, if not at `url`.
+    api_url: Origin | None = None
+    client_id: str = "andes-console"
+    # Where it reads the issuer's metadata, if not under identity.issuer.
+    discovery_url: Url | None = None
+    session_keys: dict[str, Key] | None = None
+
+
 class Telemetry(Section):
     otlp_endpoint: Url | None = None
     traced_share: float = Field(default=1, ge=0, le=1)
@@ -202,6 +220,7 @@ class Settings(Section):
     payments: Payments = Payments()
     webhooks: Webhooks = Webhooks()
     flows: Flows = Flows()
+    console: Console = Console()
     telemetry: Telemetry = Telemetry()
     # Each is checked against its own adapter's settings.
     adapters: dict[str, dict[str, Any]] = {}

@@ -66,7 +66,7 @@ ADAPTERS = registry.BUILT_IN
 
 def check_adapter_name(name: str) -> None:
     """It names a database, a role, a package and a consumer group too."""
-    taken = (*SERVICES, "andes", "events", "postgres", "public", "sandbox")
+    taken = (*SERVICES, "andes", "console", "events", "postgres", "public", "sandbox")
     if not re.fullmatch(r"(?!pg_|erp_|wms_|flows_)[a-z][a-z0-9_]{0,30}", name) or name in taken:
         raise Mistake(
             f"{name!r} cannot name an adapter. Use lower-case letters, digits and _, and none of our own names."

@@ -3,6 +3,7 @@ import typer
 from andes.cli import (
     adapter,
     check,
+    console,
     dead_letters,
     flow,
     importing,
@@ -24,6 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(up.up)
+app.command()(console.console)
 app.command()(replay.replay)
 app.command()(check.check)
 app.command()(partner.token)

@@ -67,7 +67,7 @@ async def _serve(config: Path, names: list[str], host: str, port: int, rpc_liste
         with naming_keys("--rpc-listen"):
             TypeAdapter(RpcAddress).validate_python(rpc_listen)
     settings = configuration.load(config)
-    names = topology.chosen(settings, names)
+    names = topology.served(settings, names)
     logs.configure(logging.StreamHandler())
     with listen(host, port) as listener:
         async with running(settings, names, listener, rpc_listen):

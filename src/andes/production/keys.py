@@ -59,6 +59,7 @@ def _fresh() -> dict[str, str]:
     payments_key = secrets.token_bytes(32)
     keys = {
         "orders.encryption_keys.first": secrets.token_bytes(32),
+        "console.session_keys.first": secrets.token_bytes(32),
         "orders.digest_key": secrets.token_bytes(32),
         "orders.payments_public_key": public_key_of(payments_key),
         "payments.private_keys.first": payments_key,

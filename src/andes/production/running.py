@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 from socket import socket
 
 from andes import wiring
+from andes.console.app import ConsoleApp
 from andes.edge.health import HealthApi
 from andes.edge.server import serving
-from andes.production import databases, topology
+from andes.production import console_alone, databases, topology
 from andes.runtime.clock import Clock
 from andes.settings import Settings
 
@@ -16,6 +17,11 @@ from andes.settings import Settings
 async def running(
     settings: Settings, names: Collection[str], listener: socket, rpc_listen: str | None
 ) -> AsyncIterator[None]:
+    with_console, names = topology.CONSOLE in names, [name for name in names if name != topology.CONSOLE]
+    if not names:
+        async with console_alone.running(settings, listener):
+            yield
+        return
     address = topology.address_of(settings, names)
     await databases.require_current(settings, names)
     async with wiring.open_process(settings, Clock(), names) as process:
@@ -26,10 +32,11 @@ async def running(
 
             opening = open_shared_counters(redis_url.get_secret_value(), process.clock)
             counters = await process.resources.enter_async_context(opening)
+        edge = wiring.edge_of(process, health, counters)
         async with (
             wiring.rpc_of(process, rpc_listen or address),
             wiring.loops_of(process),
-            serving(wiring.edge_of(process, health, counters), listener),
+            serving(ConsoleApp(edge, settings, process.http, process.clock) if with_console else edge, listener),
         ):
             health.ready = True
             try:

@@ -6,6 +6,9 @@ from andes import wiring
 from andes.runtime.faults import Mistake
 from andes.settings import Settings
 
+# It has no database, and nothing calls it, so it has no address and can join any process.
+CONSOLE = "console"
+
 
 def everything(settings: Settings) -> list[str]:
     """Each must have an address, or the check would pass without having looked at it."""
@@ -21,6 +24,13 @@ def chosen(settings: Settings, names: Collection[str]) -> list[str]:
         if name not in known:
             raise Mistake(f"{name!r} is not in rpc.addresses, which has: {', '.join(known)}.")
     return [name for name in known if name in names or not names]
+
+
+def served(settings: Settings, names: Collection[str]) -> list[str]:
+    """No name means all of them, and the console if it is configured."""
+    others = [name for name in names if name != CONSOLE]
+    with_console = CONSOLE in names if names else settings.console.url is not None
+    return (chosen(settings, others) if others or not names else []) + [CONSOLE] * with_console
 
 
 def address_of(settings: Settings, names: Collection[str]) -> str:

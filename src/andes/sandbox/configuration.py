@@ -89,6 +89,11 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
             "install_shipped": True,
             **users.get("flows", {}),
         },
+        "console": {
+            "url": url,
+            "discovery_url": f"{url}{ISSUER_PATH}/.well-known/openid-configuration",
+            "session_keys": {"first": folder.secret("console key")},
+        },
         "adapters": simulated_adapters(url, server, system_keys(folder)) | users.get("adapters", {}),
         "telemetry": {"metrics_secret": folder.password("metrics")} | users.get("telemetry", {}),
     }

@@ -7,6 +7,7 @@ from datetime import timedelta
 from socket import socket
 
 from andes import wiring
+from andes.console.app import ConsoleApp
 from andes.edge.health import HealthApi
 from andes.edge.server import serving
 from andes.flows import privileges
@@ -17,6 +18,7 @@ from andes.sandbox.arrivals import InThisProcess
 from andes.sandbox.flags import Flags
 from andes.sandbox.folder import Folder
 from andes.sandbox.issuer import Issuer
+from andes.sandbox.playground.pages import playground
 from andes.sandbox.postgres import Postgres
 from andes.sandbox.simulators import Simulators
 from andes.storage.migrating import migrate
@@ -73,7 +75,9 @@ async def layer_and_simulators(
         health = HealthApi([host.database for host in process.hosts.values()])
         await stack.enter_async_context(wiring.rpc_of(process, folder.rpc_address))
         folder.publish(credentials, list(process.hosts))
-        await stack.enter_async_context(serving(simulators.beside(wiring.edge_of(process, health)), listener))
+        buttons = playground(url, process.http, issuer, flags)
+        site = ConsoleApp(wiring.edge_of(process, health), settings, process.http, clock, buttons)
+        await stack.enter_async_context(serving(simulators.beside(site), listener))
         await stack.enter_async_context(wiring.loops_of(process))
         if _FIRST_START_DONE not in flags:
             if not empty and not configuration.has_own_catalogue(folder):

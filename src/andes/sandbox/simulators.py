@@ -67,7 +67,7 @@ class Simulators:
         """Returns it with the content of sandbox.json."""
         folder, process = self._folder, self._process
         secrets = {client: folder.password(f"client {client}") for client in cast.CLIENTS}
-        issuer = Issuer(process.settings.identity, b64decode(folder.secret("issuer key")), secrets, process.clock)
+        issuer = Issuer(url, process.settings, b64decode(folder.secret("issuer key")), secrets, process.clock)
         self._mounts.append(Mount(configuration.ISSUER_PATH, routes=issuer.routes))
         clients = {client: {"clientId": client, "clientSecret": secret} for client, secret in secrets.items()}
         return issuer, {"baseUrl": url, "tokenUrl": f"{url}{configuration.ISSUER_PATH}/token", "clients": clients}
