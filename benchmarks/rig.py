@@ -10,14 +10,18 @@ from tests.support.process import ANDES, SandboxProcess, run
 
 
 @asynccontextmanager
-async def fresh_sandbox():
+async def fresh_sandbox(port="process", settings=None):
     with TemporaryDirectory(prefix="andes-bench-") as scratch:
-        sandbox = SandboxProcess(Path(scratch, "data"), ports.of("process"), event_contract=None)
+        sandbox = SandboxProcess(Path(scratch, "data"), ports.of(port), event_contract=None)
+        if settings:
+            sandbox.folder.create()
+            sandbox.folder.settings.write_text(settings)
         try:
             await sandbox.start("--empty")
             async with sandbox.outsider() as driver:
                 yield sandbox, driver
             check = await run(ANDES, "check", "--data", sandbox.data)
             assert check.returncode == 0, check.stdout + check.stderr
+            print(f"\n{check.stdout.splitlines()[-1]}", flush=True)
         finally:
             await asyncio.to_thread(sandbox.stop)
