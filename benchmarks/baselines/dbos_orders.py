@@ -16,7 +16,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 DSN = os.environ["BASELINE_DSN"]
-DBOS(config={"name": "baseline", "system_database_url": DSN, "log_level": "WARNING", "enable_otlp": False})
+# DBOS wants a host in its URL. Its driver takes the socket's folder over that.
+SYSTEM_URL = DSN.replace("@/", "@localhost/")
+DBOS(config={"name": "baseline", "system_database_url": SYSTEM_URL, "log_level": "WARNING", "enable_otlp": False})
 
 
 @asynccontextmanager

@@ -33,11 +33,9 @@ async def prepare(shop):
 async def serving(shop, module, number):
     port = ports.of(f"http {number}")
     options = f"--port {port} --loop uvloop --http httptools --no-access-log --log-level warning --no-proxy-headers"
-    # DBOS wants a host in its URL. The drivers take the socket's folder over it.
-    dsn = shop.sandbox.dsn("baseline").replace("@/", "@localhost/" if module == "dbos_orders" else "@/")
     process = subprocess.Popen(  # noqa: ASYNC220
         [sys.executable, "-m", "uvicorn", f"benchmarks.baselines.{module}:app", *options.split()],
-        env=os.environ | {"BASELINE_DSN": dsn},
+        env=os.environ | {"BASELINE_DSN": shop.sandbox.dsn("baseline")},
         cwd=ROOT,
     )
 

@@ -53,6 +53,10 @@ class Process:
     def transaction(self):
         return self
 
+    async def together(self, work, item):
+        (result,) = await work(self, [item])
+        return result
+
     async def __aenter__(self):
         return self
 

@@ -10,12 +10,13 @@ from typing import get_args
 from andes.channels import ChannelPolicy
 from andes.inventory import reservations
 from andes.inventory import rules as stock_rules
-from andes.inventory.rules import Status
+from andes.inventory.rules import Level, Status
 from andes.inventory.store import Reservation
 from andes.messaging.envelope import Undeliverable
 from andes.orders import saga
 from andes.orders.model import Order, Step
 from andes.orders.stockroom import Stockroom
+from andes.orders.store import NewOrder
 from andes.payments import charging, commands
 from andes.payments.gateway import State
 from andes.payments.rules import Payment
@@ -67,7 +68,7 @@ class Orders(Process):
         if job.key not in self.orders and not self.world.fault("request abandoned", 0.1):
             now = self.now()
             order = Order(job.key, "shop", job.key, purchase, now, expires_at, now, now, sealed_token=token)
-            await self._saga.begin(self, order, b"")
+            await self._saga.begin(self, [NewOrder(order, b"", _TRACE)])
 
     def hear(self, message):
         at_once(self._saga.on_events(self, [_envelope(message)]))
@@ -89,8 +90,8 @@ class Orders(Process):
                 invariants.check_announcement(self.announced[message.order_id], message)
                 self.announced[message.order_id].append(message)
 
-    async def insert(self, order, _personal_data, _trace):
-        self.orders[order.id] = order
+    async def insert(self, orders):
+        self.orders |= {new.order.id: new.order for new in orders}
 
     async def find(self, order_id):
         return self.orders[order_id]
@@ -122,8 +123,6 @@ class Held:
 
 
 class Inventory(Process):
-    Reservation = Reservation
-
     def __init__(self, world):
         super().__init__(world)
         self.counts = {}
@@ -166,8 +165,11 @@ class Inventory(Process):
     def emit(self, _now, change):
         self.world.note("   ", change)
 
-    async def lock_or_start(self, order_id, _channel, now):
-        return self.reservations.get(order_id) or Reservation(order_id, CHANNEL, None, now)
+    async def lock_or_start(self, order_ids, now):
+        return {each: self.reservations.get(each) or Reservation(each, CHANNEL, None, now) for each in order_ids}
+
+    def forget(self, order_id):
+        assert order_id not in self.reservations
 
     async def find(self, order_id, *, lock):
         return self.reservations.get(order_id)
@@ -182,14 +184,13 @@ class Inventory(Process):
     async def lines(self, order_id):
         return [{"sku": sku, "location_id": STORE, "quantity": h.quantity} for sku, h in self.held[order_id].items()]
 
-    async def take(self, order_id, wanted, _policy):
-        free = {place: self.counts[place.sku].on_hand - self.reserved[place.sku] for place in wanted}
-        if short := {place: free[place] for place, units in wanted.items() if free[place] < units}:
-            return short
+    async def lock_levels(self, places):
+        return {place: Level(self.counts[place.sku].on_hand - self.reserved[place.sku], None) for place in places}
+
+    def take(self, order_id, wanted):
         for place, units in wanted.items():
             self.reserved[place.sku] += units
             self.held[order_id].setdefault(place.sku, Held(units)).released = 0
-        return {}
 
     async def give_back(self, order_id, totals=None):
         lines = self.held[order_id]

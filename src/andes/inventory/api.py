@@ -21,7 +21,7 @@ class InventoryApi:
     async def get_stock(self, call: Call, *, sku: list[str], store_id: str, channel: str | None) -> Reply[StockList]:
         channel, skus = call.caller.channel(channel), dict.fromkeys(sku)
         call.caller.check_store(store_id, "storeId")
-        levels = {row["sku"]: row for row in await store.levels(self._database, skus, store_id)}
+        levels = await store.levels(self._database, skus, store_id)
         now = self._clock.now()
         stock = StockList(
             items=[self._stock(levels[wanted], channel, now) for wanted in skus if wanted in levels],

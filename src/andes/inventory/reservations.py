@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from grpclib import GRPCError
 from grpclib import Status as Rpc
@@ -11,20 +12,24 @@ from andes.channels import Channels
 from andes.hosting import Host
 from andes.inventory import rules, store
 from andes.inventory.rules import Move, Place, Status, Stock
+from andes.inventory.store import Reservation
 from andes.messaging.outbox import emit
 from andes.storage import jobs
 from andes.storage.database import Transaction
+from andes.telemetry import trace
+from andes.telemetry.trace import Trace
 from andes_contracts.events import ReservationChanged
 from andes_contracts.rpc.andes.inventory import v1
 
 EXPIRY = "expiry"
 
 
-class _Short(Exception):
-    """Rolls the transaction back, and carries the reply."""
-
-    def __init__(self, reply: v1.Reservation) -> None:
-        self.reply = reply
+class _Ask(NamedTuple):
+    order_id: str
+    channel: str
+    # None for a confirmation.
+    wanted: Mapping[Place, int] | None
+    following: Trace
 
 
 class Reservations(v1.InventoryServiceBase):
@@ -36,44 +41,28 @@ class Reservations(v1.InventoryServiceBase):
     async def reserve(self, message: v1.ReserveRequest) -> v1.Reservation:
         if not message.lines or any(line.quantity <= 0 for line in message.lines):
             raise GRPCError(Rpc.INVALID_ARGUMENT, "at least one line is needed, each with a quantity above 0")
-        wanted = _summed(message.lines)
-        try:
-            async with self._database.transaction() as tx:
-                now = self._clock.now()
-                reservation = await store.lock_or_start(tx, message.order_id, message.channel, now)
-                expires_at = now + self._channels[reservation.channel].reservation_time
-                move = rules.on_reserve(reservation.status)
-                return await self._apply(tx, reservation, move, expires_at, None if reservation.status else wanted)
-        except _Short as short:
-            return short.reply
+        ask = _Ask(message.order_id, message.channel, _summed(message.lines), trace.current())
+        return await self._database.together(self._answer, ask)
 
     async def confirm(self, message: v1.ConfirmRequest) -> v1.Reservation:
-        try:
-            async with self._database.transaction() as tx:
-                reservation = await store.find(tx, message.order_id, lock=True)
-                if reservation is None or reservation.status is None:
-                    raise GRPCError(Rpc.NOT_FOUND)
-                return await self._apply(tx, reservation, rules.on_confirm(reservation.status))
-        except _Short as short:
-            short.reply.status = v1.ReservationStatus.EXPIRED
-            return short.reply
+        return await self._database.together(self._answer, _Ask(message.order_id, "", None, trace.current()))
 
     async def release(self, message: v1.ReleaseRequest) -> v1.Reservation:
         async with self._database.transaction() as tx:
-            reservation = await store.lock_or_start(tx, message.order_id, "", self._clock.now())
+            (reservation,) = (await store.lock_or_start(tx, {message.order_id: ""}, self._clock.now())).values()
             if message.lines and reservation.status not in (Status.CONFIRMED, Status.CONSUMED, Status.RELEASED):
                 raise GRPCError(Rpc.FAILED_PRECONDITION, "only a confirmed reservation can be released in part")
-            move = rules.on_release(reservation.status)
-            if reservation.status and move.stock is Stock.GIVE_BACK:
+            status, stock = rules.on_release(reservation.status)
+            if reservation.status and stock is Stock.GIVE_BACK:
                 left = await store.give_back(tx, message.order_id, _summed(message.lines))
-                move = Move(rules.after_release(*left, reservation.status))
-            return await self._apply(tx, reservation, move)
+                status = rules.after_release(*left, reservation.status)
+            return _reply(self._save(tx, reservation, status, reservation.expires_at))
 
     async def get_reservation(self, message: v1.GetReservationRequest) -> v1.Reservation:
         reservation = await store.find(self._database, message.order_id, lock=False)
         if reservation is None or reservation.status is None:
             raise GRPCError(Rpc.NOT_FOUND)
-        reply = _reply(reservation.order_id, reservation.status, reservation.expires_at)
+        reply = _reply(reservation)
         reply.lines = [v1.Line(**dict(row.items())) for row in await store.lines(self._database, message.order_id)]
         return reply
 
@@ -82,40 +71,69 @@ class Reservations(v1.InventoryServiceBase):
             reservation = await store.find(tx, job.key, lock=True)
             if reservation and reservation.status:
                 time_is_up = reservation.expires_at <= self._clock.now()
-                move = rules.on_time_up(reservation.status) if time_is_up else Move(reservation.status)
-                await self._apply(tx, reservation, move)
+                status, stock = rules.on_time_up(reservation.status) if time_is_up else Move(reservation.status)
+                if stock is Stock.GIVE_BACK:
+                    await store.give_back(tx, job.key)
+                self._save(tx, reservation, status, reservation.expires_at)
 
-    async def _apply(
-        self,
-        tx: Transaction,
-        reservation: store.Reservation,
-        move: Move,
-        hold_until: datetime | None = None,
-        wanted: Mapping[Place, int] | None = None,
-    ) -> v1.Reservation:
-        order_id = reservation.order_id
-        if move.stock is Stock.TAKE:
-            await self._take(tx, reservation, wanted)
-        elif move.stock is Stock.GIVE_BACK:
-            await store.give_back(tx, order_id)
-        expires_at = hold_until if hold_until and move.status is Status.HELD else reservation.expires_at
-        store.save(tx, order_id, move.status, expires_at)
-        if move.status is Status.HELD:
+    async def _answer(self, tx: Transaction, asks: list[_Ask]) -> list[v1.Reservation]:
+        """Calls that came together lock their levels once, and are answered in turn. A hot SKU costs no more."""
+        now = self._clock.now()
+        reservations = await store.lock_or_start(tx, {ask.order_id: ask.channel for ask in asks}, now)
+        needs = [await _needs(tx, ask, reservations[ask.order_id]) for ask in asks]
+        places = {place for wanted in needs for place in wanted}
+        levels = await store.lock_levels(tx, places) if places else {}
+        replies = []
+        for ask, wanted in zip(asks, needs, strict=True):
+            before = reservations[ask.order_id]
+            policy, (status, stock) = self._channels[before.channel], _move(ask, before)
+            if stock is Stock.TAKE:
+                if short := rules.shortages(wanted, levels, policy):
+                    replies.append(_refusal(ask, short))
+                    continue
+                levels |= rules.after_taking(wanted, levels)
+                store.take(tx, ask.order_id, wanted)
+            expires_at = now + policy.reservation_time if status is Status.HELD else before.expires_at
+            with trace.following(ask.following):
+                reservations[ask.order_id] = self._save(tx, before, status, expires_at)
+            replies.append(_reply(reservations[ask.order_id]))
+        for reservation in reservations.values():
+            if reservation.status is None:
+                store.forget(tx, reservation.order_id)
+        return replies
+
+    def _save(self, tx: Transaction, before: Reservation, status: Status, expires_at: datetime) -> Reservation:
+        order_id = before.order_id
+        store.save(tx, order_id, status, expires_at)
+        if status is Status.HELD:
             jobs.schedule(tx, EXPIRY, order_id, expires_at)
         else:
             jobs.drop(tx, EXPIRY, order_id)
-        if move.status is not reservation.status:
-            emit(tx, self._clock.now(), ReservationChanged(order_id=order_id, status=move.status.name))
-        return _reply(order_id, move.status, expires_at)
+        if status is not before.status:
+            emit(tx, self._clock.now(), ReservationChanged(order_id=order_id, status=status.name))
+        return Reservation(order_id, before.channel, status, expires_at)
 
-    async def _take(self, tx: Transaction, reservation: store.Reservation, wanted: Mapping[Place, int] | None) -> None:
-        if wanted is None:
-            earlier = await store.lines(tx, reservation.order_id)
-            wanted = {Place(line["sku"], line["location_id"]): line["quantity"] for line in earlier}
-        policy = self._channels[reservation.channel]
-        if short := await store.take(tx, reservation.order_id, wanted, policy):
-            shortages = [v1.Shortage(*place, policy.visible(free)) for place, free in short.items()]
-            raise _Short(v1.Reservation(reservation.order_id, v1.ReservationStatus.REFUSED, shortages=shortages))
+
+def _move(ask: _Ask, reservation: Reservation) -> Move:
+    if ask.wanted:
+        return rules.on_reserve(reservation.status)
+    if reservation.status is None:
+        raise GRPCError(Rpc.NOT_FOUND)
+    return rules.on_confirm(reservation.status)
+
+
+async def _needs(tx: Transaction, ask: _Ask, reservation: Reservation) -> Mapping[Place, int]:
+    """What the call would take. A reservation that had expired takes its own lines again."""
+    if _move(ask, reservation).stock is not Stock.TAKE:
+        return {}
+    if ask.wanted and reservation.status is None:
+        return ask.wanted
+    return {Place(line["sku"], line["location_id"]): line["quantity"] for line in await store.lines(tx, ask.order_id)}
+
+
+def _refusal(ask: _Ask, short: Mapping[Place, int]) -> v1.Reservation:
+    status = v1.ReservationStatus.REFUSED if ask.wanted else v1.ReservationStatus.EXPIRED
+    return v1.Reservation(ask.order_id, status, shortages=[v1.Shortage(*place, left) for place, left in short.items()])
 
 
 def _summed(lines: list[v1.Line]) -> Counter[Place]:
@@ -125,5 +143,6 @@ def _summed(lines: list[v1.Line]) -> Counter[Place]:
     return units
 
 
-def _reply(order_id: str, status: Status, expires_at: datetime) -> v1.Reservation:
-    return v1.Reservation(order_id, v1.ReservationStatus[status.name], expires_at)
+def _reply(reservation: Reservation) -> v1.Reservation:
+    assert reservation.status is not None
+    return v1.Reservation(reservation.order_id, v1.ReservationStatus[reservation.status.name], reservation.expires_at)

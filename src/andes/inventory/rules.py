@@ -1,5 +1,6 @@
 """What is available, which count stands, and what each call does to a reservation."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
@@ -27,6 +28,25 @@ class Count(NamedTuple):
 
 def buffer_for(policy: ChannelPolicy, sku: str, overall: int | None) -> int:
     return policy.sku_buffers.get(sku, policy.safety_buffer if overall is None else overall)
+
+
+class Level(NamedTuple):
+    unreserved: int
+    safety_buffer: int | None
+
+
+def shortages(wanted: Mapping[Place, int], levels: Mapping[Place, Level], policy: ChannelPolicy) -> dict[Place, int]:
+    """For each place that has too little, what the channel may be told is there."""
+    short = {}
+    for place, quantity in wanted.items():
+        unreserved, buffer = levels.get(place, (0, 0))
+        if (free := unreserved - buffer_for(policy, place.sku, buffer)) < quantity:
+            short[place] = policy.visible(free)
+    return short
+
+
+def after_taking(wanted: Mapping[Place, int], levels: Mapping[Place, Level]) -> dict[Place, Level]:
+    return {p: Level(levels[p].unreserved - quantity, levels[p].safety_buffer) for p, quantity in wanted.items()}
 
 
 def is_doubtful(level: StockLevelChanged, now: datetime) -> bool:

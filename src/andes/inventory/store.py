@@ -5,8 +5,7 @@ from datetime import datetime
 
 from asyncpg import Record
 
-from andes.channels import ChannelPolicy
-from andes.inventory.rules import Count, Place, Status
+from andes.inventory.rules import Count, Level, Place, Status
 from andes.messaging import progress
 from andes.storage import change_feed
 from andes.storage.database import Database, Queries, Transaction, Write, columns
@@ -31,8 +30,20 @@ _LEVELS = f"""
     FROM stock_levels AS level"""
 
 
-async def levels(queries: Queries, skus: Collection[str], location_id: str) -> list[Record]:
-    return await queries.fetch(f"{_LEVELS} WHERE sku = ANY ($1::text[]) AND location_id = $2", list(skus), location_id)
+async def levels(database: Database, skus: Collection[str], location_id: str) -> dict[str, Record]:
+    return await database.at_once(_levels, (skus, location_id))
+
+
+async def _levels(database: Database, questions: list[tuple[Collection[str], str]]) -> list[dict[str, Record]]:
+    by_location: dict[str, set[str]] = {}
+    for skus, location_id in questions:
+        by_location.setdefault(location_id, set()).update(skus)
+    rows = await database.fetch(
+        f"{_LEVELS} JOIN unnest($1::text[], $2::text[]) AS asked (sku, location_id) USING (sku, location_id)",
+        *columns((sku, location_id) for location_id, skus in by_location.items() for sku in skus),
+    )
+    found = {(row[0], row[1]): row for row in rows}
+    return [{sku: found[sku, place] for sku in skus if (sku, place) in found} for skus, place in questions]
 
 
 async def changes(
@@ -78,16 +89,25 @@ async def put_counts(tx: Transaction, counts: Mapping[Place, Count], now: dateti
     )
 
 
-async def lock_or_start(tx: Transaction, order_id: str, channel: str, now: datetime) -> Reservation:
-    """Calls for one order queue here, whether or not it has a reservation yet."""
-    (row,) = await tx.fetch(
+async def lock_or_start(tx: Transaction, channels: Mapping[str, str], now: datetime) -> dict[str, Reservation]:
+    """`channels` is by order. Calls for one order queue here, whether or not it has a reservation yet."""
+    rows = await tx.fetch(
         """
-        INSERT INTO reservations (order_id, channel, status, expires_at) VALUES ($1, $2, '', $3)
-        ON CONFLICT (order_id) DO UPDATE SET order_id = $1 RETURNING *
+        INSERT INTO reservations (order_id, channel, status, expires_at)
+        SELECT *, '', $3 FROM unnest($1::text[], $2::text[])
+        ON CONFLICT (order_id) DO UPDATE SET order_id = excluded.order_id RETURNING *
         """,
-        *(order_id, channel, now),
+        *(*columns(sorted(channels.items())), now),
     )
-    return _reservation(row)
+    return {row["order_id"]: _reservation(row) for row in rows}
+
+
+_FORGET = Write("DELETE FROM reservations WHERE order_id = ANY ({}::text[])")
+
+
+def forget(tx: Transaction, order_id: str) -> None:
+    """For one that was started and came to nothing."""
+    tx.defer(_FORGET, (order_id,), replacing=("reservation", order_id))
 
 
 async def find(queries: Queries, order_id: str, *, lock: bool) -> Reservation | None:
@@ -119,36 +139,38 @@ async def lines(queries: Queries, order_id: str) -> list[Record]:
     )
 
 
-async def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int], policy: ChannelPolicy) -> dict[Place, int]:
-    """Reserves all that is wanted, or nothing. Returns what is free at each place that is short."""
+async def lock_levels(tx: Transaction, places: Collection[Place]) -> dict[Place, Level]:
     rows = await tx.fetch(
         """
-        WITH locked AS MATERIALIZED (
-            SELECT sku, location_id, quantity,
-                on_hand - reserved - coalesce(channel_buffer, safety_buffer, $6) AS free
-            FROM unnest($2::text[], $3::text[], $4::bigint[], $5::bigint[])
-                AS wanted (sku, location_id, quantity, channel_buffer)
-            JOIN stock_levels USING (sku, location_id)
-            -- One order of locking for everyone, so that nobody deadlocks.
-            ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
-        ), granted AS (
-            SELECT * FROM locked WHERE (SELECT count(*) FROM locked WHERE free >= quantity) = cardinality($2)
-        ), reserving AS (
-            UPDATE stock_levels AS level SET reserved = reserved + quantity, feed_position = NULL
-            FROM granted WHERE (level.sku, level.location_id) = (granted.sku, granted.location_id)
-        ), recording AS (
-            INSERT INTO reservation_lines (order_id, sku, location_id, quantity, shipped, consumed, released)
-            SELECT $1, sku, location_id, quantity, 0, 0, 0 FROM granted
-            ON CONFLICT (order_id, sku, location_id) DO UPDATE SET released = 0
-        )
-        SELECT sku, location_id, free FROM locked
+        SELECT sku, location_id, on_hand - reserved, safety_buffer
+        FROM unnest($1::text[], $2::text[]) AS wanted (sku, location_id) JOIN stock_levels USING (sku, location_id)
+        -- One order of locking for everyone, so that nobody deadlocks.
+        ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
         """,
-        order_id,
-        *columns((*place, quantity, policy.sku_buffers.get(place.sku)) for place, quantity in wanted.items()),
-        policy.safety_buffer,
+        *columns(places),
     )
-    free = {Place(sku, location_id): units for sku, location_id, units in rows}
-    return {place: free.get(place, 0) for place, quantity in wanted.items() if free.get(place, 0) < quantity}
+    return {Place(sku, location_id): Level(unreserved, buffer) for sku, location_id, unreserved, buffer in rows}
+
+
+# Beyond what is on hand the new figure is NULL, which the table refuses, whatever the caller has decided.
+_RESERVE = Write("""
+    UPDATE stock_levels AS level
+    SET reserved = CASE WHEN reserved + units <= on_hand THEN reserved + units END, feed_position = NULL
+    FROM (
+        SELECT sku, location_id, sum(quantity)::bigint AS units
+        FROM unnest({}::text[], {}::text[], {}::bigint[]) AS line (sku, location_id, quantity) GROUP BY 1, 2
+    ) AS taken WHERE (level.sku, level.location_id) = (taken.sku, taken.location_id)""")
+_RECORD = Write("""
+    INSERT INTO reservation_lines (order_id, sku, location_id, quantity, shipped, consumed, released)
+    SELECT *, 0, 0, 0 FROM unnest({}::text[], {}::text[], {}::text[], {}::bigint[])
+    ON CONFLICT (order_id, sku, location_id) DO UPDATE SET released = 0""")
+
+
+def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int]) -> None:
+    """The caller has locked the levels."""
+    for place, quantity in wanted.items():
+        tx.defer(_RESERVE, (*place, quantity))
+        tx.defer(_RECORD, (order_id, *place, quantity))
 
 
 async def give_back(tx: Transaction, order_id: str, totals: Mapping[Place, int] | None = None) -> tuple[int, int]:

@@ -1,9 +1,14 @@
-"""Saga steps 2 to 5: from a valid request to a saved order, at most once."""
+"""Saga steps 2 to 5: from a valid request to a saved order, at most once.
+
+Requests that arrive together share the transaction that claims, and the one that saves.
+"""
 
 import json
 from contextlib import suppress
-from dataclasses import astuple, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
 
 from andes.channels import Channels
 from andes.edge.call import Call
@@ -13,19 +18,20 @@ from andes.orders.model import Order, Purchase
 from andes.orders.personal_data import PersonalData
 from andes.orders.saga import Saga
 from andes.orders.stockroom import Stockroom
-from andes.orders.store import Claim
+from andes.orders.store import Claim, NewOrder
 from andes.pricebook import store as pricebook
 from andes.problems import FieldProblem, Problem
 from andes.runtime.faults import Unavailable
-from andes.runtime.ids import new_id
 from andes.storage import idempotency
 from andes.storage.database import Transaction
 from andes.storage.encryption import Digester, Keyring, Sealer
+from andes.storage.idempotency import Attempt, Finished
 from andes_contracts.models import OrderRequest, OrderSummary
 from andes_contracts.problems import Code, FieldCode
 from andes_contracts.routes import Reply
 
 _REFUSALS_THAT_USE_THE_KEY = (Code.UNKNOWN_SKU, Code.PRICE_MISMATCH, Code.INSUFFICIENT_STOCK)
+_PURCHASE = TypeAdapter(Purchase)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,19 @@ class Keys:
     personal_data: Keyring
     requests: Digester
     payments: Sealer
+
+
+class _Arrival(NamedTuple):
+    attempt: Attempt
+    external_order_id: str
+    fingerprint: bytes
+
+
+class _Ending(NamedTuple):
+    claim: Claim
+    # As it is stored under the key.
+    reply: dict[str, Any]
+    new: NewOrder | None = None
 
 
 class Placing:
@@ -45,11 +64,16 @@ class Placing:
         self._saga = saga
 
     async def place(self, call: Call, key: str, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
-        claim = await self._claim(call, key, request, purchase)
+        digest = self._keys.requests(_meaning(request, purchase))
+        attempt = idempotency.attempt(call.caller.partner, key, digest, self._clock.now())
+        arrival = _Arrival(attempt, request.external_order_id, purchase.fingerprint())
+        claim = await self._database.together(self._claim, arrival)
+        if isinstance(claim, Finished):
+            return _replay(call, claim.reply)
         if isinstance(claim, Reply):
             return claim
         try:
-            return await self._create(claim, request, purchase)
+            return await self._create(call, claim, request, purchase)
         except Problem as problem:
             if problem.code in _REFUSALS_THAT_USE_THE_KEY:
                 await self._refuse(claim, problem, call.trace.correlation_id)
@@ -58,27 +82,20 @@ class Placing:
             await self._step_aside(claim)
             raise
 
-    async def _claim(
-        self, call: Call, key: str, request: OrderRequest, purchase: Purchase
-    ) -> Claim | Reply[OrderSummary]:
+    async def _claim(self, tx: Transaction, arrivals: list[_Arrival]) -> list[Claim | Finished | Reply[OrderSummary]]:
         """Passes both barriers. A refusal here rolls back, and so leaves the key unused."""
-        partner_id, external_id = call.caller.partner, request.external_order_id
-        digest, fingerprint = self._keys.requests(_meaning(request, purchase)), purchase.fingerprint()
-        async with self._database.transaction() as tx:
-            now = self._clock.now()
-            attempt = await idempotency.begin(tx, partner_id, key, digest, now)
-            if isinstance(attempt, idempotency.Finished):
-                return _replay(call, attempt.reply)
-            claim = await store.claim(tx, attempt, external_id, fingerprint, new_id("ord_"), now)
-            # Looked for after claiming, so that an order which was being saved just then is seen.
-            existing = await store.search(tx, partner_id, 1, external_order_id=external_id)
-            if not existing:
-                return claim
-            if existing[0].purchase.fingerprint() != fingerprint:
+        finished = await idempotency.take(tx, [arrival.attempt for arrival in arrivals])
+        claims = await store.claim(tx, [arrival for arrival in arrivals if arrival.attempt.id not in finished])
+        outcomes: dict[object, Claim | Finished | Reply[OrderSummary]] = {c.attempt.id: c for c in claims}
+        # Looked for after claiming, so that an order which was being saved just then is seen.
+        for claim, order in await store.existing(tx, claims):
+            if order.purchase.fingerprint() != claim.fingerprint:
                 raise Problem(Code.EXTERNAL_ORDER_CONFLICT)
-            return await _answer(tx, claim, existing[0], 200)
+            outcomes[claim.attempt.id] = reply = _reply(views.summary(order), 200)
+            await self._end(tx, [_Ending(claim, _to_store(reply))])
+        return [finished.get(arrival.attempt.id) or outcomes[arrival.attempt.id] for arrival in arrivals]
 
-    async def _create(self, claim: Claim, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
+    async def _create(self, call: Call, claim: Claim, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
         order_id, policy, now = claim.order_id, self._channels[purchase.channel], self._clock.now()
         if claim.abandoned_order_id:
             await self._stockroom.release(claim.abandoned_order_id)
@@ -100,20 +117,25 @@ class Placing:
             reservation_expires_at=expires_at,
             sealed_token=self._keys.payments.seal(token.encode(), order_id) if token else None,
         )
-        personal_data = PersonalData.of(request).encrypt(self._keys.personal_data, order_id)
-        async with self._database.transaction() as tx:
-            reply = await _answer(tx, claim, order, 202)
-            await self._saga.begin(tx, order, personal_data)
+        new = NewOrder(order, PersonalData.of(request).encrypt(self._keys.personal_data, order_id), call.trace)
+        reply = _reply(views.summary(order), 202)
+        await self._database.together(self._end, _Ending(claim, _to_store(reply), new))
         return reply
 
     async def _refuse(self, claim: Claim, problem: Problem, correlation_id: str) -> None:
         stored = {"problem": problem.code, "fields": problem.fields, "correlationId": correlation_id}
-        async with self._database.transaction() as tx:
-            await _finish(tx, claim, stored)
+        await self._database.together(self._end, _Ending(claim, stored))
         if claim.inherited:
             # If this fails, the reservation expires by itself.
             with suppress(Unavailable):
                 await self._stockroom.release(claim.order_id)
+
+    async def _end(self, tx: Transaction, endings: list[_Ending]) -> list[None]:
+        await idempotency.finish_all(tx, [(ending.claim.attempt, ending.reply) for ending in endings])
+        await store.end_claims(tx, [ending.claim for ending in endings])
+        if accepted := [ending.new for ending in endings if ending.new]:
+            await self._saga.begin(tx, accepted)
+        return [None] * len(endings)
 
     async def _step_aside(self, claim: Claim) -> None:
         """Lets a retry take over at once. If this fails too, the lease runs out by itself."""
@@ -123,15 +145,12 @@ class Placing:
                 await store.lapse_claim(tx, claim)
 
 
-async def _finish(tx: Transaction, claim: Claim, reply: dict[str, Any]) -> None:
-    await idempotency.finish(tx, claim.attempt, reply)
-    await store.end_claim(tx, claim)
+def _reply(summary: OrderSummary, status: int, **headers: str) -> Reply[OrderSummary]:
+    return Reply(summary, status, {"Location": summary.links.self, **headers})
 
 
-async def _answer(tx: Transaction, claim: Claim, order: Order, status: int) -> Reply[OrderSummary]:
-    summary = views.summary(order)
-    await _finish(tx, claim, {"status": status, "order": summary.model_dump(mode="json")})
-    return Reply(summary, status, {"Location": summary.links.self})
+def _to_store(reply: Reply[OrderSummary]) -> dict[str, Any]:
+    return {"status": reply.status, "order": reply.body}
 
 
 def _replay(call: Call, stored: dict[str, Any]) -> Reply[OrderSummary]:
@@ -139,12 +158,11 @@ def _replay(call: Call, stored: dict[str, Any]) -> Reply[OrderSummary]:
         call.resume(stored["correlationId"])
         fields = [FieldProblem(field, FieldCode(code), facts) for field, code, facts in stored["fields"]]
         raise Problem(Code(stored["problem"]), fields, idempotency.REPLAYED)
-    summary = OrderSummary.model_validate(stored["order"])
-    return Reply(summary, stored["status"], {"Location": summary.links.self, **idempotency.REPLAYED})
+    return _reply(OrderSummary.model_validate(stored["order"]), stored["status"], **idempotency.REPLAYED)
 
 
 def _meaning(request: OrderRequest, purchase: Purchase) -> bytes:
     """The same for bodies that differ only in key order, spacing, trailing zeros or spelled-out defaults."""
     rest = request.model_dump(include={"external_order_id", "customer", "fulfillment"}, exclude_none=True)
-    parts = [rest, request.payment.method, request.payment.token, astuple(purchase)]
+    parts = [rest, request.payment.method, request.payment.token, _PURCHASE.dump_python(purchase)]
     return json.dumps(parts, sort_keys=True, default=purchase.text).encode()

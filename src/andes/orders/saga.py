@@ -12,6 +12,7 @@ from andes.orders import fulfillment, refunds, rules, store
 from andes.orders.decision import Decision, Impossible
 from andes.orders.model import Order, Step
 from andes.orders.stockroom import Stockroom
+from andes.orders.store import NewOrder
 from andes.storage import jobs
 from andes.storage.database import Transaction
 from andes.telemetry import trace
@@ -35,11 +36,15 @@ class Saga:
         self._clock = host.clock
         self._stockroom = stockroom
 
-    async def begin(self, tx: Transaction, order: Order, personal_data: bytes) -> None:
-        decision = rules.on_accepted(order)
-        await store.insert(tx, decision.order, personal_data, trace.current())
-        store.note_step(tx, order.id, "Accepted", order.created_at)
-        _carry_out(tx, decision, order.created_at)
+    async def begin(self, tx: Transaction, orders: Sequence[NewOrder]) -> None:
+        accepted = []
+        for order, personal_data, following in orders:
+            decision = rules.on_accepted(order)
+            accepted.append(NewOrder(decision.order, personal_data, following))
+            store.note_step(tx, order.id, "Accepted", order.created_at)
+            with trace.following(following):
+                _carry_out(tx, decision, order.created_at)
+        await store.insert(tx, accepted)
 
     async def on_events(self, tx: Transaction, received: Sequence[Event[Heard]]) -> None:
         await self.decide(
@@ -61,8 +66,11 @@ class Saga:
                 step = Input(job.key, "LinesReleased", lambda order, _: fulfillment.on_lines_released(order, units))
             case _:
                 step = Input(job.key, "Timer", rules.on_timer)
-        async with self._database.transaction() as tx:
-            await self.decide(tx, [step])
+        await self._database.together(self._take_steps, step)
+
+    async def _take_steps(self, tx: Transaction, steps: list[Input]) -> list[None]:
+        await self.decide(tx, steps)
+        return [None] * len(steps)
 
     async def decide(self, tx: Transaction, inputs: Sequence[Input]) -> None:
         locked = await store.lock(tx, {step.order_id for step in inputs})

@@ -1,14 +1,16 @@
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from asyncpg import Record
 from pydantic import TypeAdapter
 
 from andes.orders.model import Order, Purchase, Refund, Shipment
+from andes.runtime.ids import new_id
 from andes.storage import idempotency
-from andes.storage.database import Database, Queries, Transaction, Write, conditions
+from andes.storage.database import Database, Queries, Transaction, Write, columns, conditions
 from andes.storage.idempotency import Attempt
 from andes.telemetry.trace import Trace
 
@@ -23,6 +25,7 @@ _DOCUMENTS: dict[str, TypeAdapter[Any]] = {
 _STORED = [field.name for field in fields(Order)]
 _FIXED = ("id", "partner_id", "external_order_id", "purchase", "created_at", "reservation_expires_at")
 _CHANGING = [name for name in (*_STORED, "waiting_for") if name not in _FIXED]
+_ALL = [*_FIXED, *_CHANGING]
 _SELECT = f"SELECT {', '.join(_STORED)}, trace FROM orders"
 
 
@@ -40,19 +43,24 @@ def _order(row: Record) -> Order:
     return _ORDER.validate_python(dict(row.items()) | documents)
 
 
-async def insert(tx: Transaction, order: Order, personal_data: bytes, following: Trace) -> None:
-    names = [*_FIXED, *_CHANGING]
-    await tx.execute(
-        f"INSERT INTO orders (personal_data, trace, {', '.join(names)}) VALUES ({_placeholders(1, len(names) + 2)})",
-        *(personal_data, list(following), *_values(order, names)),
+_INSERT = f"INSERT INTO orders (personal_data, trace, {', '.join(_ALL)}) VALUES ({_placeholders(1, len(_ALL) + 2)})"
+_UPDATE = f"UPDATE orders SET ({', '.join(_CHANGING)}) = ({_placeholders(2, len(_CHANGING))}) WHERE id = $1"
+
+
+class NewOrder(NamedTuple):
+    order: Order
+    personal_data: bytes
+    following: Trace
+
+
+async def insert(tx: Transaction, orders: Sequence[NewOrder]) -> None:
+    await tx.execute_many(
+        _INSERT, [(data, list(following), *_values(order, _ALL)) for order, data, following in orders]
     )
 
 
 async def update(tx: Transaction, orders: Collection[Order]) -> None:
-    await tx.execute_many(
-        f"UPDATE orders SET ({', '.join(_CHANGING)}) = ({_placeholders(2, len(_CHANGING))}) WHERE id = $1",
-        [(order.id, *_values(order, _CHANGING)) for order in orders],
-    )
+    await tx.execute_many(_UPDATE, [(order.id, *_values(order, _CHANGING)) for order in orders])
 
 
 async def lock(tx: Transaction, order_ids: Collection[str]) -> dict[str, tuple[Order, Trace]]:
@@ -65,9 +73,9 @@ async def find(queries: Queries, order_id: str) -> Order | None:
     return _order(row) if row else None
 
 
-async def waiting_for(queries: Queries, order_id: str) -> str | None:
-    step: str | None = await queries.value("SELECT waiting_for FROM orders WHERE id = $1", order_id)
-    return step
+async def waiting_for(database: Database, order_id: str) -> str | None:
+    row = await database.look_up("SELECT id, waiting_for FROM orders WHERE id = ANY ($1)", order_id, by="id")
+    return row["waiting_for"] if row else None
 
 
 async def search(
@@ -95,8 +103,9 @@ async def search(
     return [_order(row) for row in rows]
 
 
-async def personal_data(queries: Queries, order_id: str) -> Record | None:
-    return await queries.row("SELECT personal_data, status, cancellation_reason FROM orders WHERE id = $1", order_id)
+async def personal_data(database: Database, order_id: str) -> Record | None:
+    sql = "SELECT id, personal_data, status, cancellation_reason FROM orders WHERE id = ANY ($1)"
+    return await database.look_up(sql, order_id, by="id")
 
 
 _STEP = Write("""
@@ -107,51 +116,88 @@ def note_step(tx: Transaction, order_id: str, name: str, now: datetime) -> None:
     tx.defer(_STEP, (order_id, name, now))
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     attempt: Attempt
     external_order_id: str
+    fingerprint: bytes
     order_id: str
     # Whether an earlier attempt used this order id, and so may have reserved under it.
     inherited: bool
     # The id under which an earlier attempt may have reserved other goods.
     abandoned_order_id: str | None
 
+    @property
+    def identity(self) -> tuple[str, str, UUID]:
+        return self.attempt.partner_id, self.external_order_id, self.attempt.id
 
-async def claim(
-    tx: Transaction, attempt: Attempt, external_order_id: str, fingerprint: bytes, new_id: str, now: datetime
-) -> Claim:
-    """Takes over a lapsed claim, with its order id if the goods are the same: no second reservation."""
-    row = await tx.row(
+
+async def claim(tx: Transaction, wanted: Sequence[tuple[Attempt, str, bytes]]) -> list[Claim]:
+    """Each is an attempt, an externalOrderId and the goods' fingerprint.
+
+    A lapsed claim is taken over, with its order id if the goods are the same: no second reservation.
+    """
+    if not wanted:
+        return []
+    fresh = {each[0].id: Claim(*each, new_id("ord_"), False, None) for each in wanted}
+    rows = await tx.fetch(
         """
-        INSERT INTO order_claims AS held (partner_id, external_order_id, order_id, fingerprint, attempt, leased_until)
-        VALUES ($1, $2, $3, $4, $5, $6)
-        ON CONFLICT (partner_id, external_order_id) DO UPDATE SET fingerprint = $4, attempt = $5, leased_until = $6,
-            order_id = CASE WHEN held.fingerprint = $4 THEN held.order_id ELSE $3 END,
-            abandoned_order_id = CASE WHEN held.fingerprint = $4 THEN held.abandoned_order_id ELSE held.order_id END
-            WHERE held.leased_until <= $7
-        RETURNING order_id, abandoned_order_id
+        INSERT INTO order_claims AS held (partner_id, external_order_id, attempt, order_id, fingerprint, leased_until)
+        SELECT * FROM unnest($1::text[], $2::text[], $3::uuid[], $4::text[], $5::bytea[], $6::timestamptz[])
+        ON CONFLICT (partner_id, external_order_id) DO UPDATE
+            SET (fingerprint, attempt, leased_until) = (excluded.fingerprint, excluded.attempt, excluded.leased_until),
+            order_id = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.order_id ELSE excluded.order_id END,
+            abandoned_order_id
+                = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.abandoned_order_id ELSE held.order_id END
+            WHERE held.leased_until <= excluded.leased_until - $7::interval
+        RETURNING attempt, order_id, abandoned_order_id
         """,
-        *(attempt.partner_id, external_order_id, new_id, fingerprint, attempt.id, attempt.leased_until, now),
+        # Sorted here and in end_claims, so that two batches cannot deadlock.
+        *columns(sorted((*c.identity, c.order_id, c.fingerprint, c.attempt.leased_until) for c in fresh.values())),
+        idempotency.LEASE,
     )
-    if row is None:
+    if len(rows) < len(fresh):
         raise idempotency.in_progress()
-    return Claim(attempt, external_order_id, row["order_id"], row["order_id"] != new_id, row["abandoned_order_id"])
+    return [
+        Claim(*fresh[attempt][:3], order_id, order_id != fresh[attempt].order_id, abandoned)
+        for attempt, order_id, abandoned in rows
+    ]
 
 
-_MINE = "partner_id = $1 AND external_order_id = $2 AND attempt = $3"
+async def existing(tx: Transaction, claims: Sequence[Claim]) -> list[tuple[Claim, Order]]:
+    """The claims whose externalOrderId has an order already."""
+    if not claims:
+        return []
+    by_name = {held.identity[:2]: held for held in claims}
+    rows = await tx.fetch(
+        f"""
+        SELECT found.* FROM unnest($1::text[], $2::text[]) AS wanted (partner, external), LATERAL (
+            {_SELECT} WHERE partner_id = partner AND external_order_id = external
+            -- Only the unique index gives this order, whatever the statistics say.
+            ORDER BY partner_id, external_order_id LIMIT 1) AS found
+        """,
+        *columns(by_name),
+    )
+    return [(by_name[row["partner_id"], row["external_order_id"]], _order(row)) for row in rows]
 
 
-async def end_claim(tx: Transaction, held: Claim) -> None:
+async def end_claims(tx: Transaction, claims: Sequence[Claim]) -> None:
     """An attempt that was taken over fails here, and its whole transaction with it."""
-    arguments = (held.attempt.partner_id, held.external_order_id, held.attempt.id)
-    if not await tx.value(f"DELETE FROM order_claims WHERE {_MINE} RETURNING true", *arguments):
+    ended = await tx.fetch(
+        """
+        DELETE FROM order_claims USING unnest($1::text[], $2::text[], $3::uuid[]) AS ours (partner, external, id)
+        WHERE (partner_id, external_order_id, attempt) = (partner, external, id) RETURNING true
+        """,
+        *columns(sorted(held.identity for held in claims)),
+    )
+    if len(ended) < len(claims):
         raise idempotency.in_progress()
 
 
 async def lapse_claim(tx: Transaction, held: Claim) -> None:
-    arguments = (held.attempt.partner_id, held.external_order_id, held.attempt.id)
-    await tx.execute(f"UPDATE order_claims SET leased_until = $4 WHERE {_MINE}", *arguments, held.attempt.began_at)
+    await tx.execute(
+        "UPDATE order_claims SET leased_until = $4 WHERE partner_id = $1 AND external_order_id = $2 AND attempt = $3",
+        *(*held.identity, held.attempt.began_at),
+    )
 
 
 async def prune_claims(database: Database, now: datetime) -> None:

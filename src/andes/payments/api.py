@@ -5,7 +5,9 @@ from andes.payments.charging import CHARGE
 from andes.payments.gateway import BadSignature, Gateway
 from andes.problems import invalid
 from andes.storage import jobs
+from andes.storage.database import Transaction
 from andes.telemetry import trace
+from andes.telemetry.trace import Trace
 from andes_contracts.models import GatewayCallback
 from andes_contracts.problems import FieldCode
 from andes_contracts.routes import Reply
@@ -26,8 +28,11 @@ class PaymentsApi:
             raise invalid("Stripe-Signature", FieldCode.BAD_SIGNATURE) from None
         # Callbacks come in any order, so what one says is not believed: the charge is looked up.
         if reference and (found := await store.unapproved(self._database, reference)):
-            order_id, following = found
-            async with self._database.transaction() as tx:
-                with trace.following(following):
-                    jobs.schedule(tx, CHARGE, order_id, self._clock.now())
+            await self._database.together(self._look_again, found)
         return Reply(None, 204)
+
+    async def _look_again(self, tx: Transaction, orders: list[tuple[str, Trace]]) -> list[None]:
+        for order_id, following in orders:
+            with trace.following(following):
+                jobs.schedule(tx, CHARGE, order_id, self._clock.now())
+        return [None] * len(orders)

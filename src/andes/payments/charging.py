@@ -11,7 +11,10 @@ from andes.payments import rules, store
 from andes.payments.gateway import Gateway, Intent, KeySpent, State
 from andes.payments.rules import Payment
 from andes.storage import jobs
+from andes.storage.database import Transaction
 from andes.storage.encryption import Unsealer
+from andes.telemetry import trace
+from andes.telemetry.trace import Trace
 from andes_contracts.enums import RefundStatus
 
 log = structlog.get_logger()
@@ -67,15 +70,22 @@ class Charging:
         return await self._gateway.create(payment.amount, payment.currency, metadata, payment.key("create"))
 
     async def _record(self, payment: Payment, intent: Intent) -> Payment:
-        async with self._database.transaction() as tx:
-            now, (before,) = self._clock.now(), (await store.lock(tx, [payment.order_id])).values()
-            after = rules.after(before, intent)
+        return await self._database.together(self._record_all, (payment.order_id, intent, trace.current()))
+
+    async def _record_all(self, tx: Transaction, news: list[tuple[str, Intent, Trace]]) -> list[Payment]:
+        payments = await store.lock(tx, {order_id for order_id, _, _ in news})
+        now, recorded = self._clock.now(), []
+        for order_id, intent, following in news:
+            before = payments[order_id]
+            after = payments[order_id] = rules.after(before, intent)
             store.save(tx, after)
-            if (after.state, after.detail) != (before.state, before.detail):
-                emit(tx, now, *rules.result(after))
-            if after.state in (State.PROCESSING, State.ACTION_REQUIRED):
-                jobs.again(tx, CHARGE, payment.order_id, now + self._look_again)
-        return after
+            with trace.following(following):
+                if (after.state, after.detail) != (before.state, before.detail):
+                    emit(tx, now, *rules.result(after))
+                if after.state in (State.PROCESSING, State.ACTION_REQUIRED):
+                    jobs.again(tx, CHARGE, order_id, now + self._look_again)
+            recorded.append(after)
+        return recorded
 
     async def refund(self, job: jobs.Job) -> None:
         order_id, refund_id = job.key.split()

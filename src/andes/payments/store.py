@@ -9,7 +9,7 @@ from asyncpg import Record
 from andes.messaging.envelope import Event
 from andes.payments.gateway import State
 from andes.payments.rules import Payment, Refund
-from andes.storage.database import Queries, Transaction, Write
+from andes.storage.database import Database, Queries, Transaction, Write
 from andes.telemetry.trace import Trace
 from andes_contracts.enums import RefundStatus
 from andes_contracts.events import ChargePayment, VoidPayment
@@ -48,8 +48,9 @@ async def add_if_new(tx: Transaction, commands: Sequence[Event[ChargePayment | V
     )
 
 
-async def find(queries: Queries, order_id: str) -> Payment:
-    (row,) = await queries.fetch(f"{_SELECT} WHERE order_id = $1", order_id)
+async def find(database: Database, order_id: str) -> Payment:
+    row = await database.look_up(f"{_SELECT} WHERE order_id = ANY ($1)", order_id, by="order_id")
+    assert row is not None
     return _payment(row)
 
 
@@ -58,10 +59,9 @@ async def lock(tx: Transaction, order_ids: Collection[str]) -> dict[str, Payment
     return {row["order_id"]: _payment(row) for row in rows}
 
 
-async def unapproved(queries: Queries, reference: str) -> tuple[str, Trace] | None:
-    row = await queries.row(
-        "SELECT order_id, trace FROM payments WHERE reference = $1 AND state <> 'APPROVED'", reference
-    )
+async def unapproved(database: Database, reference: str) -> tuple[str, Trace] | None:
+    sql = "SELECT reference, order_id, trace FROM payments WHERE reference = ANY ($1) AND state <> 'APPROVED'"
+    row = await database.look_up(sql, reference, by="reference")
     return (row["order_id"], Trace(*row["trace"])) if row else None
 
 

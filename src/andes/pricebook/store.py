@@ -1,6 +1,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 from andes.channels import LONGEST_RESERVATION
 from andes.messaging import progress
@@ -12,25 +13,38 @@ from andes_contracts.events import CustomerSegmentChanged, PriceChanged, PriceWi
 FEED = "erp"
 
 
+class _Question(NamedTuple):
+    skus: Collection[str]
+    channel: str
+    customer_id: str | None
+    since: datetime
+
+
 async def versions(
-    queries: Queries, skus: Collection[str], channel: str, customer_id: str | None, since: datetime
+    database: Database, skus: Collection[str], channel: str, customer_id: str | None, since: datetime
 ) -> dict[str, list[Version]]:
     """For each SKU on sale in the channel, the versions that apply and were not replaced by `since`."""
-    rows = await queries.fetch(
+    return await database.at_once(_versions, _Question(skus, channel, customer_id, since)) if skus else {}
+
+
+async def _versions(database: Database, questions: list[_Question]) -> list[dict[str, list[Version]]]:
+    rows = await database.fetch(
         """
-        SELECT sku, version, (channel <> '')::int * 2 + (segment <> '')::int, unit_price, currency, correction,
+        SELECT n, sku, version, (channel <> '')::int * 2 + (segment <> '')::int, unit_price, currency, correction,
             price.changed_at, price.sequence, seen_at, replaced_at
-        FROM products JOIN price_versions AS price USING (sku)
-        WHERE sku = ANY ($1::text[]) AND active AND (channels IS NULL OR $2::text = ANY (channels))
-            AND channel IN ('', $2)
-            AND (segment = '' OR segment = (SELECT segment FROM customer_segments WHERE customer_id = $3))
-            AND (replaced_at IS NULL OR replaced_at > $4)
+        FROM unnest($1::int[], $2::text[], $3::text[], $4::text[], $5::timestamptz[])
+            AS asked (n, sku, sold_in, customer, since)
+        JOIN products USING (sku) JOIN price_versions AS price USING (sku)
+        WHERE active AND (channels IS NULL OR sold_in = ANY (channels))
+            AND (channel = '' OR channel = sold_in)
+            AND (segment = '' OR segment = (SELECT segment FROM customer_segments WHERE customer_id = customer))
+            AND (replaced_at IS NULL OR replaced_at > since)
         """,
-        *(list(skus), channel, customer_id, since),
+        *columns((n, sku, *rest) for n, (skus, *rest) in enumerate(questions) for sku in set(skus)),
     )
-    found: dict[str, list[Version]] = {}
-    for sku, *version in rows:
-        found.setdefault(sku, []).append(Version(*version))
+    found: list[dict[str, list[Version]]] = [{} for _ in questions]
+    for n, sku, *version in rows:
+        found[n].setdefault(sku, []).append(Version(*version))
     return found
 
 

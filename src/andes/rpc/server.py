@@ -45,7 +45,7 @@ class _Calls:
 
     def __enter__(self) -> None:
         if self._drained:
-            raise Unavailable("it is stopping")
+            raise GRPCError(Status.UNAVAILABLE, "it is stopping")
         self._in_flight += 1
 
     def __exit__(self, *_: object) -> None:
@@ -80,15 +80,21 @@ class _Guarded:
                 raise GRPCError(Status.UNAUTHENTICATED, "not the secret of a caller that this service takes")
             following = trace.continue_from(metadata.get("x-correlation-id"), metadata.get("traceparent"))
             trace.adopt(following._replace(partner_id=metadata.get("x-partner-id")))
-            try:
-                with self._calls, spans.around(path.lstrip("/"), SpanKind.SERVER, {"rpc.system": "grpc"}):
-                    await method(stream)
-            except GRPCError:
-                raise
-            except (Unavailable, Mistake) as error:
-                raise GRPCError(Status.UNAVAILABLE, str(error)) from None
-            except Exception as error:
-                log.error("call failed", method=path, error=error)
-                raise GRPCError(Status.INTERNAL) from None
+            with self._calls:
+                await answer(path, method, stream)
 
         return guarded
+
+
+async def answer(path: str, method: Callable[..., Awaitable[None]], stream: object) -> None:
+    """Runs a service's method, and turns whatever it raises into a status."""
+    try:
+        with spans.around(path.lstrip("/"), SpanKind.SERVER, {"rpc.system": "grpc"}):
+            await method(stream)
+    except GRPCError:
+        raise
+    except (Unavailable, Mistake) as error:
+        raise GRPCError(Status.UNAVAILABLE, str(error)) from None
+    except Exception as error:
+        log.error("call failed", method=path, error=error)
+        raise GRPCError(Status.INTERNAL) from None

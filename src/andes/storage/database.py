@@ -1,16 +1,18 @@
 """A service's own database, and its unit of work."""
 
-from collections.abc import AsyncIterator, Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Protocol
 
 import asyncpg
 from asyncpg import Record
 
+from andes.runtime.batches import Batches, Item, Result
 from andes.runtime.faults import Unavailable
+from andes.runtime.loops import cancel
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[Record] | asyncpg.pool.PoolConnectionProxy[Record]
@@ -125,6 +127,7 @@ class Database:
         self._pool = pool
         # Lets a transaction wake the loop in this process that will pick up what it wrote.
         self.listeners: dict[str, Callable[..., None]] = {}
+        self._batches: dict[Hashable, Batches[Any, Any]] = {}
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator["Connection"]:
@@ -147,6 +150,42 @@ class Database:
             callback()
         for listener in transaction._to_wake:
             self.wake(listener)
+
+    def together(
+        self, work: Callable[[Transaction, list[Item]], Awaitable[Sequence[Result]]], item: Item
+    ) -> Awaitable[Result]:
+        """Runs `work` in one transaction for all the items that arrive together, and returns this one's result.
+
+        See Batches. `work` is a function or method that lasts, never a lambda, and runs outside the caller's trace.
+        """
+        return self._share(work, self._in_transaction, item)
+
+    def at_once(
+        self, work: Callable[["Database", list[Item]], Awaitable[Sequence[Result]]], item: Item
+    ) -> Awaitable[Result]:
+        """The same, for work that is one statement and so needs no transaction."""
+        return self._share(work, self._outside_transaction, item)
+
+    def look_up(self, sql: str, key: str, *, by: str) -> Awaitable[Record | None]:
+        """One row. `sql` takes the keys of all who ask together as $1, and selects the column `by`."""
+        return self._share((sql, by), self._rows_by_key, key)
+
+    def _share(self, name: Hashable, run: Callable[..., Awaitable[Sequence[Any]]], item: object) -> Awaitable[Any]:
+        if name not in self._batches:
+            self._batches[name] = Batches(partial(run, name))
+        return self._batches[name].add(item)
+
+    async def _in_transaction(self, work: Callable[..., Awaitable[Sequence[Any]]], items: list[Any]) -> Sequence[Any]:
+        async with self.transaction() as tx:
+            return await work(tx, items)
+
+    def _outside_transaction(self, work: Callable[..., Awaitable[Result]], items: list[Any]) -> Awaitable[Result]:
+        return work(self, items)
+
+    async def _rows_by_key(self, query: tuple[str, str], keys: list[str]) -> list[Record | None]:
+        sql, by = query
+        rows = {row[by]: row for row in await self.fetch(sql, keys)}
+        return [rows.get(key) for key in keys]
 
     async def fetch(self, sql: str, *arguments: object) -> list[Record]:
         async with self._connection() as connection:
@@ -213,10 +252,12 @@ async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIter
         reset=_keep_session,
         server_settings={"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS},
     )
+    database = Database(name, pool)
     try:
-        yield Database(name, pool)
+        yield database
     finally:
         pool.terminate()
+        await cancel([task for batches in database._batches.values() for task in batches.running])
 
 
 async def _keep_session(_: object) -> None:

@@ -1,13 +1,16 @@
 """The store behind Idempotency-Key: one attempt at a time holds a key, and its reply is kept."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
+from pydantic_core import to_json
+
 from andes.problems import Problem
-from andes.storage.database import Database, Queries, Transaction
+from andes.storage.database import Database, Queries, Transaction, columns
 from andes_contracts.problems import Code
 
 KEPT_FOR = timedelta(hours=24)
@@ -16,11 +19,11 @@ LEASE = timedelta(seconds=8)
 REPLAYED = {"Idempotent-Replayed": "true"}
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     partner_id: str
     key: UUID
     id: UUID
+    body_digest: bytes
     began_at: datetime
 
     @property
@@ -37,26 +40,41 @@ def in_progress() -> Problem:
     return Problem(Code.REQUEST_IN_PROGRESS)
 
 
-async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt | Finished:
+def attempt(partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt:
     """`key` is the header as it came: a UUID, bare or quoted."""
-    attempt = Attempt(partner_id, UUID(key.strip('"')), uuid4(), now)
-    taken = await tx.value(
+    return Attempt(partner_id, UUID(key.strip('"')), uuid4(), body_digest, now)
+
+
+async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt | Finished:
+    ours = attempt(partner_id, key, body_digest, now)
+    return (await take(tx, [ours])).get(ours.id, ours)
+
+
+async def take(tx: Transaction, attempts: Sequence[Attempt]) -> dict[UUID, Finished]:
+    """Leases each attempt's key. Returns, by attempt, the replies of those whose requests have finished already."""
+    rows = await tx.fetch(
         """
-        INSERT INTO idempotency_keys AS held (partner_id, key, body_digest, attempt, leased_until, created_at)
-        VALUES ($1, $2, $3, $4, $5, $6)
-        ON CONFLICT (partner_id, key) DO UPDATE SET attempt = $4, leased_until = $5
-            WHERE held.body_digest = $3 AND held.reply IS NULL AND held.leased_until <= $6
-        RETURNING true
+        INSERT INTO idempotency_keys AS held (partner_id, key, attempt, body_digest, created_at, leased_until)
+        SELECT * FROM unnest($1::text[], $2::uuid[], $3::uuid[], $4::bytea[], $5::timestamptz[], $6::timestamptz[])
+        ON CONFLICT (partner_id, key) DO UPDATE SET attempt = excluded.attempt, leased_until = excluded.leased_until
+            WHERE held.body_digest = excluded.body_digest AND held.reply IS NULL
+                AND held.leased_until <= excluded.created_at
+        RETURNING attempt
         """,
-        *(partner_id, attempt.key, body_digest, attempt.id, attempt.leased_until, now),
+        # Sorted here and below, so that two batches cannot deadlock.
+        *columns(sorted((*each, each.leased_until) for each in attempts)),
     )
-    if taken:
-        return attempt
-    # The conflict above has locked the row.
+    taken = {row["attempt"] for row in rows}
+    return {each.id: await _earlier(tx, each) for each in attempts if each.id not in taken}
+
+
+async def _earlier(tx: Transaction, attempt: Attempt) -> Finished:
+    # The conflict has locked the row.
     ((earlier_digest, reply),) = await tx.fetch(
-        "SELECT body_digest, reply FROM idempotency_keys WHERE partner_id = $1 AND key = $2", partner_id, attempt.key
+        "SELECT body_digest, reply FROM idempotency_keys WHERE partner_id = $1 AND key = $2",
+        *(attempt.partner_id, attempt.key),
     )
-    if earlier_digest != body_digest:
+    if earlier_digest != attempt.body_digest:
         raise Problem(Code.IDEMPOTENCY_KEY_REUSED)
     if reply is None:
         raise in_progress()
@@ -64,15 +82,20 @@ async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, 
 
 
 async def finish(tx: Transaction, attempt: Attempt, reply: dict[str, Any]) -> None:
-    """Stores the reply. An attempt that was taken over fails here, and its whole transaction with it."""
-    stored = await tx.value(
+    await finish_all(tx, [(attempt, reply)])
+
+
+async def finish_all(tx: Transaction, replies: Sequence[tuple[Attempt, dict[str, Any]]]) -> None:
+    """Stores the replies. An attempt that was taken over fails here, and its whole transaction with it."""
+    stored = await tx.fetch(
         """
-        UPDATE idempotency_keys SET reply = $4
-        WHERE partner_id = $1 AND key = $2 AND attempt = $3 RETURNING true
+        UPDATE idempotency_keys AS held SET reply = ours.reply
+        FROM unnest($1::text[], $2::uuid[], $3::uuid[], $4::jsonb[]) AS ours (partner_id, key, attempt, reply)
+        WHERE (held.partner_id, held.key, held.attempt) = (ours.partner_id, ours.key, ours.attempt) RETURNING true
         """,
-        *(attempt.partner_id, attempt.key, attempt.id, json.dumps(reply)),
+        *columns(sorted((each.partner_id, each.key, each.id, to_json(reply).decode()) for each, reply in replies)),
     )
-    if not stored:
+    if len(stored) < len(replies):
         raise in_progress()
 
 

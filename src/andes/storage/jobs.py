@@ -15,7 +15,7 @@ from opentelemetry.trace import SpanKind
 
 from andes.runtime.clock import Alarm, Clock
 from andes.runtime.loops import POLL, Backoff, cancel
-from andes.storage.database import Database, Transaction, Write
+from andes.storage.database import Database, Transaction, Write, columns
 from andes.telemetry import metrics, spans, trace
 from andes.telemetry.logs import describe
 from andes.telemetry.trace import Trace
@@ -93,6 +93,7 @@ class Worker:
         self._running: dict[str, asyncio.Task[None]] = {}
         self._renew_at = clock.now()
         self._more_are_due = False
+        self._done = metrics.JOBS.labels(database.name, kind, "done")
         database.listeners[kind] = self._alarm.set
 
     async def run(self) -> None:
@@ -164,8 +165,8 @@ class Worker:
                 metrics.JOBS.labels(self._database.name, self._kind, "failed").inc()
                 due_again = await self._retry_later(job, run, error)
             else:
-                metrics.JOBS.labels(self._database.name, self._kind, "done").inc()
-                due_again = await self._finish(job, run)
+                self._done.inc()
+                due_again = await self._database.at_once(self._finish, (job.key, run))
         except Exception as error:
             log.warning("job left to its lease", kind=self._kind, key=job.key, error=error)
         finally:
@@ -175,18 +176,23 @@ class Worker:
             if due_again:
                 self._alarm.set(due_again)
 
-    async def _finish(self, job: Job, run: UUID) -> datetime | None:
-        """Deletes the job, unless it was scheduled again meanwhile."""
-        due_again: datetime | None = await self._database.value(
-            """
-            WITH job AS (SELECT run FROM jobs WHERE kind = $1 AND key = $2 FOR UPDATE),
-            done AS (DELETE FROM jobs WHERE kind = $1 AND key = $2 AND (SELECT run = $3 FROM job))
+    async def _finish(self, database: Database, runs: list[tuple[str, UUID]]) -> list[datetime | None]:
+        """Deletes each job, unless it was scheduled again meanwhile, in which case it returns for when."""
+        # Waiting for one row while holding another could deadlock, so such a batch fails, and is split.
+        rows = await database.fetch(
+            f"""
+            WITH job AS (
+                SELECT key, run = ours AS is_done, run IS NULL AS is_wanted
+                FROM unnest($2::text[], $3::uuid[]) AS ended (key, ours) JOIN jobs USING (key)
+                WHERE kind = $1 FOR UPDATE OF jobs {"NOWAIT" if len(runs) > 1 else ""}
+            ), done AS (DELETE FROM jobs WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM job WHERE is_done)))
             UPDATE jobs SET leased_until = NULL, failures = 0, failing_since = NULL
-            WHERE kind = $1 AND key = $2 AND (SELECT run IS NULL FROM job) RETURNING due_at
+            WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM job WHERE is_wanted)) RETURNING key, due_at
             """,
-            *(self._kind, job.key, run),
+            *(self._kind, *columns(runs)),
         )
-        return due_again
+        due_again = {row["key"]: row["due_at"] for row in rows}
+        return [due_again.get(key) for key, _ in runs]
 
     async def _retry_later(self, job: Job, run: UUID, error: Exception) -> datetime | None:
         failures, now = job.failures + 1, self._clock.now()

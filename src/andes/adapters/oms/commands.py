@@ -11,6 +11,7 @@ from andes.rpc.client import calling
 from andes.storage import jobs
 from andes.storage.database import Transaction
 from andes.telemetry import trace
+from andes.telemetry.trace import Trace
 from andes_contracts import events, topics
 from andes_contracts.rpc.andes.orders.v1 import GetDeliveryDetailsRequest, OrdersServiceStub
 
@@ -66,5 +67,10 @@ class Commands:
         await self._report(outcome(order_id=job.key))
 
     async def _report(self, event: topics.OmsEventsData) -> None:
-        async with self._database.transaction() as tx:
-            emit(tx, self._clock.now(), event)
+        await self._database.together(self._report_all, (event, trace.current()))
+
+    async def _report_all(self, tx: Transaction, reports: list[tuple[topics.OmsEventsData, Trace]]) -> list[None]:
+        for event, following in reports:
+            with trace.following(following):
+                emit(tx, self._clock.now(), event)
+        return [None] * len(reports)

@@ -4,7 +4,7 @@ import hmac
 import json
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -15,10 +15,21 @@ from andes.hosting import Host
 from andes.runtime.faults import Unavailable
 from andes.sandbox.flags import Flags
 from andes.storage import jobs
-from andes.storage.database import Queries, Transaction
+from andes.storage.database import Transaction, Write
 
 LATE_APPROVAL = timedelta(seconds=10)
 _EVENTS = {"requires_payment_method": "payment_failed"}
+_CREATE = Write("""
+    INSERT INTO gateway_intents (id, order_id, amount, currency, labels, status, error_code, refunded, created_at)
+    SELECT * FROM unnest({}::text[], {}::text[], {}::bigint[], {}::text[], {}::jsonb[], {}::text[], {}::text[],
+        {}::bigint[], {}::timestamptz[])""")
+_SAVE = Write("""
+    UPDATE gateway_intents AS intent SET (status, error_code, refunded) = (new.status, new.error_code, new.refunded)
+    FROM unnest({}::text[], {}::text[], {}::text[], {}::bigint[]) AS new (id, status, error_code, refunded)
+    WHERE intent.id = new.id""")
+
+# A row of gateway_intents.
+Intent = dict[str, Any]
 
 
 class Refusal(Exception):
@@ -27,6 +38,20 @@ class Refusal(Exception):
     def __init__(self, status: int, code: str, kind: str = "invalid_request_error", **details: object) -> None:
         self.status = status
         self.body = {"error": {"type": kind, "code": code, "message": code.replace("_", " "), **details}}
+
+
+class Locked(dict[str, Intent]):
+    def __missing__(self, _: str) -> Intent:
+        raise _no_such_intent()
+
+
+def _no_such_intent() -> Refusal:
+    return Refusal(404, "resource_missing", param="intent")
+
+
+def _save(tx: Transaction, intent: Intent) -> None:
+    row = (intent["id"], intent["status"], intent["error_code"], intent["refunded"])
+    tx.defer(_SAVE, row, replacing=intent["id"])
 
 
 class Bank:
@@ -41,59 +66,69 @@ class Bank:
         self._callback_url = callback_url
         self._callback_secret = secret
         host.work("approval", self._approve_late, at_once=8)
-        host.work("callback", self._send_callback, at_once=8)
+        host.work("callback", self._send_callback, at_once=128)
 
-    async def create(self, tx: Transaction, amount: int, currency: str, labels: Mapping[str, str]) -> Record:
-        (intent,) = await tx.fetch(
-            """
-            INSERT INTO gateway_intents (id, order_id, amount, currency, labels, status, refunded, created_at)
-            VALUES ($1, $2, $3, $4, $5, 'requires_payment_method', 0, $6) RETURNING *
-            """,
-            *(f"pi_{secrets.token_hex(12)}", labels.get("orderId"), amount, currency, json.dumps(labels)),
-            self.clock.now(),
-        )
+    async def create(self, tx: Transaction, amount: int, currency: str, labels: Mapping[str, str]) -> Intent:
+        intent = {
+            "id": f"pi_{secrets.token_hex(12)}",
+            "order_id": labels.get("orderId"),
+            "amount": amount,
+            "currency": currency,
+            "labels": json.dumps(labels),
+            "status": "requires_payment_method",
+            "error_code": None,
+            "refunded": 0,
+            "created_at": self.clock.now(),
+        }
+        tx.defer(_CREATE, tuple(intent.values()))
         return intent
 
-    async def find(self, queries: Queries, intent_id: str, *, lock: bool = False) -> Record:
-        intent = await queries.row(f"SELECT * FROM gateway_intents WHERE id = $1{' FOR UPDATE' * lock}", intent_id)
+    async def find(self, intent_id: str) -> Record:
+        intent = await self.database.look_up("SELECT * FROM gateway_intents WHERE id = ANY ($1)", intent_id, by="id")
         if intent is None:
-            raise Refusal(404, "resource_missing", param="intent")
+            raise _no_such_intent()
         return intent
 
-    async def confirm(self, tx: Transaction, intent_id: str, token: str) -> Record:
-        await self._expect(tx, intent_id, "requires_payment_method")
+    async def lock(self, tx: Transaction, intent_ids: Collection[str]) -> Locked:
+        """What the methods that change an intent are given."""
+        sql = "SELECT * FROM gateway_intents WHERE id = ANY ($1::text[]) ORDER BY id FOR UPDATE"
+        rows = await tx.fetch(sql, list(intent_ids)) if intent_ids else ()
+        return Locked({row["id"]: dict(row.items()) for row in rows})
+
+    async def confirm(self, tx: Transaction, intent: Intent, token: str) -> Intent:
+        self._expect(intent, "requires_payment_method")
         if token == "tok_declined":
-            intent = await self._move(tx, intent_id, "requires_payment_method", "card_declined")
+            self._move(tx, intent, "requires_payment_method", "card_declined")
             details = {"decline_code": "generic_decline", "payment_intent": self.describe(intent)}
             raise Refusal(402, "card_declined", "card_error", **details)
         if token == "tok_late":
-            jobs.schedule(tx, "approval", intent_id, self.clock.now() + LATE_APPROVAL)
+            jobs.schedule(tx, "approval", intent["id"], self.clock.now() + LATE_APPROVAL)
         status = {"tok_late": "processing", "tok_3ds": "requires_action"}.get(token, "succeeded")
-        return await self._move(tx, intent_id, status)
+        return self._move(tx, intent, status)
 
-    async def cancel(self, tx: Transaction, intent_id: str) -> Record:
-        await self._expect(tx, intent_id, "requires_payment_method", "requires_action")
-        return await self._move(tx, intent_id, "canceled")
+    async def cancel(self, tx: Transaction, intent: Intent) -> Intent:
+        self._expect(intent, "requires_payment_method", "requires_action")
+        return self._move(tx, intent, "canceled")
 
     async def authenticate(self, intent_id: str, passed: bool) -> None:
         async with self.database.transaction() as tx:
-            await self._expect(tx, intent_id, "requires_action")
+            intent = (await self.lock(tx, [intent_id]))[intent_id]
+            self._expect(intent, "requires_action")
             if passed:
-                await self._move(tx, intent_id, "succeeded")
+                self._move(tx, intent, "succeeded")
             else:
-                await self._move(tx, intent_id, "requires_payment_method", "payment_intent_authentication_failure")
+                self._move(tx, intent, "requires_payment_method", "payment_intent_authentication_failure")
 
-    async def refund(self, tx: Transaction, intent_id: str, amount: int, labels: Mapping[str, str]) -> Record:
-        intent = await self._expect(tx, intent_id, "succeeded")
+    async def refund(self, tx: Transaction, intent: Intent, amount: int, labels: Mapping[str, str]) -> Record:
+        self._expect(intent, "succeeded")
         if amount > intent["amount"] - intent["refunded"]:
             whole = intent["refunded"] == intent["amount"]
             raise Refusal(400, "charge_already_refunded" if whole else "amount_too_large", param="amount")
+        intent["refunded"] += amount
+        _save(tx, intent)
         (refund,) = await tx.fetch(
-            """
-            WITH charge AS (UPDATE gateway_intents SET refunded = refunded + $3 WHERE id = $2)
-            INSERT INTO gateway_refunds (id, intent_id, amount, labels) VALUES ($1, $2, $3, $4) RETURNING *
-            """,
-            *(f"re_{secrets.token_hex(12)}", intent_id, amount, json.dumps(labels)),
+            "INSERT INTO gateway_refunds (id, intent_id, amount, labels) VALUES ($1, $2, $3, $4) RETURNING *",
+            *(f"re_{secrets.token_hex(12)}", intent["id"], amount, json.dumps(labels)),
         )
         return refund
 
@@ -102,7 +137,7 @@ class Bank:
 
     async def page(self, after: str | None, limit: int) -> list[Record]:
         """Newest first."""
-        before = (await self.find(self.database, after))["number"] if after else 2**63 - 1
+        before = (await self.find(after))["number"] if after else 2**63 - 1
         return await self.database.fetch(
             "SELECT * FROM gateway_intents WHERE number < $1 ORDER BY number DESC LIMIT $2", before, limit
         )
@@ -118,7 +153,7 @@ class Bank:
             order_id,
         )
 
-    def describe(self, intent: Record, *, expand_charge: bool = False) -> dict[str, Any]:
+    def describe(self, intent: Intent | Record, *, expand_charge: bool = False) -> dict[str, Any]:
         succeeded, error = intent["status"] == "succeeded", intent["error_code"]
         charge = {"id": intent["id"].replace("pi_", "ch_"), "object": "charge", "amount_refunded": intent["refunded"]}
         redirect = {"type": "redirect_to_url", "redirect_to_url": {"url": f"{self._url}/3ds/{intent['id']}"}}
@@ -136,17 +171,13 @@ class Bank:
             "latest_charge": (charge if expand_charge else charge["id"]) if succeeded else None,
         }
 
-    async def _expect(self, tx: Transaction, intent_id: str, *statuses: str) -> Record:
-        intent = await self.find(tx, intent_id, lock=True)
+    def _expect(self, intent: Intent, *statuses: str) -> None:
         if intent["status"] not in statuses:
             raise Refusal(400, "payment_intent_unexpected_state", payment_intent=self.describe(intent))
-        return intent
 
-    async def _move(self, tx: Transaction, intent_id: str, status: str, error_code: str | None = None) -> Record:
-        (intent,) = await tx.fetch(
-            "UPDATE gateway_intents SET status = $2, error_code = $3 WHERE id = $1 RETURNING *",
-            *(intent_id, status, error_code),
-        )
+    def _move(self, tx: Transaction, intent: Intent, status: str, error_code: str | None = None) -> Intent:
+        intent.update(status=status, error_code=error_code)
+        _save(tx, intent)
         event_id, kind = f"evt_{secrets.token_hex(12)}", f"payment_intent.{_EVENTS.get(status, status)}"
         event = {"id": event_id, "object": "event", "type": kind, "data": {"object": self.describe(intent)}}
         jobs.schedule(tx, "callback", event_id, self.clock.now(), json.dumps(event))
@@ -154,8 +185,9 @@ class Bank:
 
     async def _approve_late(self, job: jobs.Job) -> None:
         async with self.database.transaction() as tx:
-            if (await self.find(tx, job.key, lock=True))["status"] == "processing":
-                await self._move(tx, job.key, "succeeded")
+            intent = (await self.lock(tx, [job.key]))[job.key]
+            if intent["status"] == "processing":
+                self._move(tx, intent, "succeeded")
 
     async def _send_callback(self, job: jobs.Job) -> None:
         self._flags.require_up("gateway")

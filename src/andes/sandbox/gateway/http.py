@@ -5,7 +5,7 @@ import hmac
 import json
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
 from asyncpg import Record
@@ -15,17 +15,27 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from andes.sandbox.flags import Flags
-from andes.sandbox.gateway.bank import Bank, Refusal
-from andes.storage.database import Database, Transaction
+from andes.sandbox.gateway.bank import Bank, Locked, Refusal
+from andes.storage.database import Database, Transaction, Write, columns
 
 KEYS_KEPT_FOR = timedelta(hours=24)
 Form = dict[str, str]
-Change = Callable[[Transaction, Form], Awaitable[dict[str, Any]]]
+Change = Callable[[Transaction, Locked, Form], Awaitable[dict[str, Any]]]
 Read = Callable[[Form], Awaitable[dict[str, Any]]]
 
 _CHALLENGE = """<!doctype html><html lang="en"><title>Sandbox bank</title><h1>3-D Secure</h1>
 <form method="post"><button name="outcome" value="pass">Pass</button> <button name="outcome" value="fail">Fail</button>
 </form></html>"""
+_KEEP_REPLY = Write("""
+    UPDATE gateway_keys AS used SET status = new.status, reply = new.reply
+    FROM unnest({}::text[], {}::int[], {}::text[]) AS new (key, status, reply) WHERE used.key = new.key""")
+
+
+class _Post(NamedTuple):
+    key: str | None
+    digest: bytes
+    change: Change
+    form: Form
 
 
 class GatewayHttp:
@@ -59,42 +69,39 @@ class GatewayHttp:
         return endpoint
 
     async def _once(self, request: Request, change: Change) -> Response:
-        """A key's first reply, error or not, is replayed for a day. After that the key is new again."""
         body = await request.body()
         form = dict(parse_qsl(body.decode())) | request.path_params
-        key, digest = request.headers.get("idempotency-key"), hashlib.sha256(request.url.path.encode() + body).digest()
-        async with self._bank.database.transaction() as tx:
-            if key and (earlier := await _take_key(tx, key, digest, self._bank.clock.now())):
-                if earlier["request_digest"] != digest:
-                    raise Refusal(400, "idempotency_key_in_use", "idempotency_error")
-                return Response(
-                    earlier["reply"], earlier["status"], {"Idempotent-Replayed": "true"}, "application/json"
-                )
-            try:
-                status, reply = 200, json.dumps(await change(tx, form))
-            except Refusal as refusal:
-                status, reply = refusal.status, json.dumps(refusal.body)
-            await tx.execute("UPDATE gateway_keys SET status = $2, reply = $3 WHERE key = $1", key, status, reply)
-        kind = _LostReply if _token(form) == "tok_lost_reply" else Response
-        return kind(reply, status, media_type="application/json")
+        digest = hashlib.sha256(request.scope["path"].encode() + body).digest()
+        post = _Post(request.headers.get("idempotency-key"), digest, change, form)
+        return await self._bank.database.together(self._answer, post)
 
-    async def _create(self, tx: Transaction, form: Form) -> dict[str, Any]:
+    async def _answer(self, tx: Transaction, posts: list[_Post]) -> list[Response]:
+        """A key's first reply, error or not, is replayed for a day. After that the key is new again."""
+        earlier = await _take_keys(tx, [post for post in posts if post.key], self._bank.clock.now())
+        named = {post.form.get("id") or post.form.get("payment_intent", "") for post in posts}
+        intents = await self._bank.lock(tx, named - {""})
+        return [
+            _replay(post, earlier[post.key]) if post.key in earlier else await _carry_out(tx, intents, post)
+            for post in posts
+        ]
+
+    async def _create(self, tx: Transaction, _: Locked, form: Form) -> dict[str, Any]:
         currency = _required(form, "currency")
         return self._bank.describe(await self._bank.create(tx, _amount(form), currency, _metadata(form)))
 
-    async def _confirm(self, tx: Transaction, form: Form) -> dict[str, Any]:
+    async def _confirm(self, tx: Transaction, intents: Locked, form: Form) -> dict[str, Any]:
         token = _token(form) or _required(form, "payment_method")
-        return self._bank.describe(await self._bank.confirm(tx, form["id"], token))
+        return self._bank.describe(await self._bank.confirm(tx, intents[form["id"]], token))
 
-    async def _cancel(self, tx: Transaction, form: Form) -> dict[str, Any]:
-        return self._bank.describe(await self._bank.cancel(tx, form["id"]))
+    async def _cancel(self, tx: Transaction, intents: Locked, form: Form) -> dict[str, Any]:
+        return self._bank.describe(await self._bank.cancel(tx, intents[form["id"]]))
 
-    async def _refund(self, tx: Transaction, form: Form) -> dict[str, Any]:
-        intent_id = _required(form, "payment_intent")
-        return _describe_refund(await self._bank.refund(tx, intent_id, _amount(form), _metadata(form)))
+    async def _refund(self, tx: Transaction, intents: Locked, form: Form) -> dict[str, Any]:
+        intent_id, amount = _required(form, "payment_intent"), _amount(form)
+        return _describe_refund(await self._bank.refund(tx, intents[intent_id], amount, _metadata(form)))
 
     async def _retrieve(self, query: Form) -> dict[str, Any]:
-        return self._bank.describe(await self._bank.find(self._bank.database, query["id"]))
+        return self._bank.describe(await self._bank.find(query["id"]))
 
     async def _list(self, query: Form) -> dict[str, Any]:
         limit, expand = min(int(query.get("limit", 10)), 100), "data.latest_charge" in query.values()
@@ -125,17 +132,39 @@ class _LostReply(Response):
         await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
 
 
-async def _take_key(tx: Transaction, key: str, digest: bytes, now: datetime) -> Record | None:
-    """Returns the earlier use of the key, if there is one. A use that is still running is waited for."""
-    taken = await tx.value(
+async def _take_keys(tx: Transaction, posts: list[_Post], now: datetime) -> dict[str | None, Record]:
+    """Returns the earlier uses of the keys. A use that is still running is waited for."""
+    if not posts:
+        return {}
+    taken = await tx.fetch(
         """
-        INSERT INTO gateway_keys AS used (key, request_digest, created_at) VALUES ($1, $2, $3)
-        ON CONFLICT (key) DO UPDATE SET request_digest = $2, created_at = $3 WHERE used.created_at < $4
-        RETURNING true
+        INSERT INTO gateway_keys AS used (key, request_digest, created_at)
+        SELECT *, $3 FROM unnest($1::text[], $2::bytea[]) ORDER BY 1
+        ON CONFLICT (key) DO UPDATE SET request_digest = excluded.request_digest, created_at = $3
+            WHERE used.created_at < $4
+        RETURNING key
         """,
-        *(key, digest, now, now - KEYS_KEPT_FOR),
+        *(*columns((post.key, post.digest) for post in posts), now, now - KEYS_KEPT_FOR),
     )
-    return None if taken else await tx.row("SELECT * FROM gateway_keys WHERE key = $1", key)
+    used = list({post.key for post in posts} - {row["key"] for row in taken})
+    rows = await tx.fetch("SELECT * FROM gateway_keys WHERE key = ANY ($1::text[])", used) if used else ()
+    return {row["key"]: row for row in rows}
+
+
+def _replay(post: _Post, earlier: Record) -> Response:
+    if earlier["request_digest"] != post.digest:
+        return JSONResponse(Refusal(400, "idempotency_key_in_use", "idempotency_error").body, 400)
+    return Response(earlier["reply"], earlier["status"], {"Idempotent-Replayed": "true"}, "application/json")
+
+
+async def _carry_out(tx: Transaction, intents: Locked, post: _Post) -> Response:
+    try:
+        status, reply = 200, json.dumps(await post.change(tx, intents, post.form))
+    except Refusal as refusal:
+        status, reply = refusal.status, json.dumps(refusal.body)
+    tx.defer(_KEEP_REPLY, (post.key, status, reply))
+    kind = _LostReply if _token(post.form) == "tok_lost_reply" else Response
+    return kind(reply, status, media_type="application/json")
 
 
 async def prune_keys(database: Database, now: datetime) -> None:
