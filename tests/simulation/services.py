@@ -16,7 +16,6 @@ from andes.messaging.envelope import Undeliverable
 from andes.orders import saga
 from andes.orders.model import Order, Step
 from andes.orders.stockroom import Stockroom
-from andes.orders.store import NewOrder
 from andes.payments import charging, commands
 from andes.payments.gateway import State
 from andes.payments.rules import Payment
@@ -68,7 +67,7 @@ class Orders(Process):
         if job.key not in self.orders and not self.world.fault("request abandoned", 0.1):
             now = self.now()
             order = Order(job.key, "shop", job.key, purchase, now, expires_at, now, now, sealed_token=token)
-            await self._saga.begin(self, [NewOrder(order, b"", _TRACE)])
+            self._saga.begin(self, order, b"")
 
     def hear(self, message):
         at_once(self._saga.on_events(self, [_envelope(message)]))
@@ -90,8 +89,8 @@ class Orders(Process):
                 invariants.check_announcement(self.announced[message.order_id], message)
                 self.announced[message.order_id].append(message)
 
-    async def insert(self, orders):
-        self.orders |= {new.order.id: new.order for new in orders}
+    def insert(self, order, _personal_data, _trace):
+        self.orders[order.id] = order
 
     async def find(self, order_id):
         return self.orders[order_id]

@@ -18,7 +18,7 @@ from andes.orders.model import Order, Purchase
 from andes.orders.personal_data import PersonalData
 from andes.orders.saga import Saga
 from andes.orders.stockroom import Stockroom
-from andes.orders.store import Claim, NewOrder
+from andes.orders.store import Claim
 from andes.pricebook import store as pricebook
 from andes.problems import FieldProblem, Problem
 from andes.runtime.faults import Unavailable
@@ -26,6 +26,8 @@ from andes.storage import idempotency
 from andes.storage.database import Transaction
 from andes.storage.encryption import Digester, Keyring, Sealer
 from andes.storage.idempotency import Attempt, Finished
+from andes.telemetry import trace
+from andes.telemetry.trace import Trace
 from andes_contracts.models import OrderRequest, OrderSummary
 from andes_contracts.problems import Code, FieldCode
 from andes_contracts.routes import Reply
@@ -47,11 +49,17 @@ class _Arrival(NamedTuple):
     fingerprint: bytes
 
 
+class _New(NamedTuple):
+    order: Order
+    personal_data: bytes
+    following: Trace
+
+
 class _Ending(NamedTuple):
     claim: Claim
     # As it is stored under the key.
     reply: dict[str, Any]
-    new: NewOrder | None = None
+    new: _New | None = None
 
 
 class Placing:
@@ -117,7 +125,7 @@ class Placing:
             reservation_expires_at=expires_at,
             sealed_token=self._keys.payments.seal(token.encode(), order_id) if token else None,
         )
-        new = NewOrder(order, PersonalData.of(request).encrypt(self._keys.personal_data, order_id), call.trace)
+        new = _New(order, PersonalData.of(request).encrypt(self._keys.personal_data, order_id), call.trace)
         reply = _reply(views.summary(order), 202)
         await self._database.together(self._end, _Ending(claim, _to_store(reply), new))
         return reply
@@ -131,10 +139,12 @@ class Placing:
                 await self._stockroom.release(claim.order_id)
 
     async def _end(self, tx: Transaction, endings: list[_Ending]) -> list[None]:
-        await idempotency.finish_all(tx, [(ending.claim.attempt, ending.reply) for ending in endings])
-        await store.end_claims(tx, [ending.claim for ending in endings])
-        if accepted := [ending.new for ending in endings if ending.new]:
-            await self._saga.begin(tx, accepted)
+        for claim, reply, new in endings:
+            idempotency.finish_at_commit(tx, claim.attempt, reply)
+            store.end_claim(tx, claim)
+            if new:
+                with trace.following(new.following):
+                    self._saga.begin(tx, new.order, new.personal_data)
         return [None] * len(endings)
 
     async def _step_aside(self, claim: Claim) -> None:

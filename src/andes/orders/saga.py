@@ -12,7 +12,6 @@ from andes.orders import fulfillment, refunds, rules, store
 from andes.orders.decision import Decision, Impossible
 from andes.orders.model import Order, Step
 from andes.orders.stockroom import Stockroom
-from andes.orders.store import NewOrder
 from andes.storage import jobs
 from andes.storage.database import Transaction
 from andes.telemetry import trace
@@ -36,15 +35,11 @@ class Saga:
         self._clock = host.clock
         self._stockroom = stockroom
 
-    async def begin(self, tx: Transaction, orders: Sequence[NewOrder]) -> None:
-        accepted = []
-        for order, personal_data, following in orders:
-            decision = rules.on_accepted(order)
-            accepted.append(NewOrder(decision.order, personal_data, following))
-            store.note_step(tx, order.id, "Accepted", order.created_at)
-            with trace.following(following):
-                _carry_out(tx, decision, order.created_at)
-        await store.insert(tx, accepted)
+    def begin(self, tx: Transaction, order: Order, personal_data: bytes) -> None:
+        decision = rules.on_accepted(order)
+        store.insert(tx, decision.order, personal_data, trace.current())
+        store.note_step(tx, order.id, "Accepted", order.created_at)
+        _carry_out(tx, decision, order.created_at)
 
     async def on_events(self, tx: Transaction, received: Sequence[Event[Heard]]) -> None:
         await self.decide(

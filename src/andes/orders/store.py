@@ -29,38 +29,43 @@ _ALL = [*_FIXED, *_CHANGING]
 _SELECT = f"SELECT {', '.join(_STORED)}, trace FROM orders"
 
 
-def _values(order: Order, names: Sequence[str]) -> list[object]:
-    values = {name: getattr(order, name) for name in names}
-    return [_DOCUMENTS[n].dump_json(v).decode() if n in _DOCUMENTS else v for n, v in values.items()]
-
-
-def _placeholders(first: int, how_many: int) -> str:
-    return ", ".join(f"${n}" for n in range(first, first + how_many))
-
-
 def _order(row: Record) -> Order:
     documents = {name: adapter.validate_json(row[name]) for name, adapter in _DOCUMENTS.items()}
     return _ORDER.validate_python(dict(row.items()) | documents)
 
 
-_INSERT = f"INSERT INTO orders (personal_data, trace, {', '.join(_ALL)}) VALUES ({_placeholders(1, len(_ALL) + 2)})"
-_UPDATE = f"UPDATE orders SET ({', '.join(_CHANGING)}) = ({_placeholders(2, len(_CHANGING))}) WHERE id = $1"
+# An order is written as one JSON document, which costs less to make and to send than its columns one by one.
+_IN_JSON = {"id", *_CHANGING} - {"sealed_token", "waiting_for"}
+_FROM_JSON = "json_populate_record(NULL::orders, document) AS fields"
 
 
-class NewOrder(NamedTuple):
-    order: Order
-    personal_data: bytes
-    following: Trace
+def _sources(names: Sequence[str]) -> str:
+    return ", ".join(f"{'given' if name in ('sealed_token', 'waiting_for') else 'fields'}.{name}" for name in names)
 
 
-async def insert(tx: Transaction, orders: Sequence[NewOrder]) -> None:
-    await tx.execute_many(
-        _INSERT, [(data, list(following), *_values(order, _ALL)) for order, data, following in orders]
-    )
+_INSERT = Write(f"""
+    INSERT INTO orders (personal_data, trace, {", ".join(_ALL)})
+    SELECT given.personal_data, ARRAY[correlation_id, traceparent, partner], {_sources(_ALL)}
+    FROM unnest({{}}::json[], {{}}::bytea[], {{}}::text[], {{}}::bytea[], {{}}::text[], {{}}::text[], {{}}::text[])
+        AS given (document, sealed_token, waiting_for, personal_data, correlation_id, traceparent, partner),
+        {_FROM_JSON}""")
+_UPDATE = Write(f"""
+    UPDATE orders SET ({", ".join(_CHANGING)}) = ({_sources(_CHANGING)})
+    FROM unnest({{}}::json[], {{}}::bytea[], {{}}::text[]) AS given (document, sealed_token, waiting_for), {_FROM_JSON}
+    WHERE orders.id = fields.id""")
+
+
+def insert(tx: Transaction, order: Order, personal_data: bytes, following: Trace) -> None:
+    """Deferred: flush before reading it in the same transaction."""
+    document = _ORDER.dump_json(order, exclude={"sealed_token"}).decode()
+    tx.defer(_INSERT, (document, order.sealed_token, order.waiting_for, personal_data, *following))
 
 
 async def update(tx: Transaction, orders: Collection[Order]) -> None:
-    await tx.execute_many(_UPDATE, [(order.id, *_values(order, _CHANGING)) for order in orders])
+    """Goes in one statement with all that has been deferred so far."""
+    for order in orders:
+        tx.defer(_UPDATE, (_ORDER.dump_json(order, include=_IN_JSON).decode(), order.sealed_token, order.waiting_for))
+    await tx.flush()
 
 
 async def lock(tx: Transaction, order_ids: Collection[str]) -> dict[str, tuple[Order, Trace]]:
@@ -151,7 +156,7 @@ async def claim(tx: Transaction, wanted: Sequence[tuple[Attempt, str, bytes]]) -
             WHERE held.leased_until <= excluded.leased_until - $7::interval
         RETURNING attempt, order_id, abandoned_order_id
         """,
-        # Sorted here and in end_claims, so that two batches cannot deadlock.
+        # Sorted here and in end_claim, so that two batches cannot deadlock.
         *columns(sorted((*c.identity, c.order_id, c.fingerprint, c.attempt.leased_until) for c in fresh.values())),
         idempotency.LEASE,
     )
@@ -180,17 +185,18 @@ async def existing(tx: Transaction, claims: Sequence[Claim]) -> list[tuple[Claim
     return [(by_name[row["partner_id"], row["external_order_id"]], _order(row)) for row in rows]
 
 
-async def end_claims(tx: Transaction, claims: Sequence[Claim]) -> None:
-    """An attempt that was taken over fails here, and its whole transaction with it."""
-    ended = await tx.fetch(
-        """
-        DELETE FROM order_claims USING unnest($1::text[], $2::text[], $3::uuid[]) AS ours (partner, external, id)
-        WHERE (partner_id, external_order_id, attempt) = (partner, external, id) RETURNING true
-        """,
-        *columns(sorted(held.identity for held in claims)),
-    )
-    if len(ended) < len(claims):
-        raise idempotency.in_progress()
+_END_CLAIM = Write(
+    """
+    DELETE FROM order_claims
+    USING (SELECT * FROM unnest({}::text[], {}::text[], {}::uuid[]) ORDER BY 1, 2) AS ours (partner, external, id)
+    WHERE (partner_id, external_order_id, attempt) = (partner, external, id)""",
+    unless_all=idempotency.in_progress,
+)
+
+
+def end_claim(tx: Transaction, held: Claim) -> None:
+    """An attempt that was taken over fails at the commit, and its whole transaction with it."""
+    tx.defer(_END_CLAIM, held.identity)
 
 
 async def lapse_claim(tx: Transaction, held: Claim) -> None:

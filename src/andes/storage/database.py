@@ -52,11 +52,13 @@ class Queries(Protocol):
     async def execute(self, sql: str, *arguments: object) -> None: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Write:
     """A write that can wait for the commit. Each `{}` in its SQL is an array holding one column of the rows."""
 
     sql: str
+    # Makes the error that undoes the transaction if the write does not find every one of its rows.
+    unless_all: Callable[[], Exception] | None = None
 
 
 def columns(rows: Iterable[Sequence[object]]) -> list[tuple[object, ...]]:
@@ -71,27 +73,36 @@ def conditions(tests: Mapping[str, object], *, first: int) -> tuple[str, list[ob
 
 
 class Transaction:
+    """It begins at its first query. One that only defers writes is a single statement, and needs no BEGIN."""
+
     def __init__(self, connection: "Connection", database: "Database") -> None:
         self._connection = connection
         self.database = database
+        self._is_open = False
         self._deferred: dict[Hashable, tuple[Write, Sequence[object]]] = {}
         self._after_commit: list[Callable[[], object]] = []
         self._to_wake: set[str] = set()
 
+    async def _opened(self) -> "Connection":
+        if not self._is_open:
+            self._is_open = True
+            await self._connection.execute("BEGIN")
+        return self._connection
+
     async def fetch(self, sql: str, *arguments: object) -> list[Record]:
-        return await self._connection.fetch(sql, *arguments)
+        return await (await self._opened()).fetch(sql, *arguments)
 
     async def row(self, sql: str, *arguments: object) -> Record | None:
-        return await self._connection.fetchrow(sql, *arguments)
+        return await (await self._opened()).fetchrow(sql, *arguments)
 
     async def value(self, sql: str, *arguments: object) -> Any:
-        return await self._connection.fetchval(sql, *arguments)
+        return await (await self._opened()).fetchval(sql, *arguments)
 
     async def execute(self, sql: str, *arguments: object) -> None:
-        await self._connection.execute(sql, *arguments)
+        await (await self._opened()).execute(sql, *arguments)
 
     async def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        await self._connection.executemany(sql, rows)
+        await (await self._opened()).executemany(sql, rows)
 
     def defer(self, write: Write, row: Sequence[object], *, replacing: Hashable | None = None) -> None:
         """All deferred writes go in one statement, just before the commit."""
@@ -105,20 +116,41 @@ class Transaction:
 
     async def flush(self) -> None:
         """Makes the deferred writes now."""
+        await self._opened()
+        await self._write()
+
+    async def _write(self) -> None:
         rows: dict[Write, list[Sequence[object]]] = {}
         for write, row in self._deferred.values():
             rows.setdefault(write, []).append(row)
         self._deferred.clear()
         if rows:
             arrays = [array for group in rows.values() for array in columns(group)]
-            await self.execute(_as_one_statement(tuple(rows)), *arrays)
+            try:
+                await self._connection.execute(_as_one_statement(tuple(rows)), *arrays)
+            except asyncpg.DivisionByZeroError:
+                raise next(write.unless_all() for write in rows if write.unless_all) from None
+
+    async def _commit(self) -> None:
+        await self._write()
+        if self._is_open:
+            await self._connection.execute("COMMIT")
+
+    async def _roll_back(self) -> None:
+        if self._is_open:
+            await self._connection.execute("ROLLBACK")
 
 
 @cache
 def _as_one_statement(writes: tuple[Write, ...]) -> str:
-    numbers = count(1)
-    parts = (w.sql.format(*(f"${next(numbers)}" for _ in range(w.sql.count("{}")))) for w in writes)
-    return "WITH " + ", ".join(f"write_{n} AS ({part})" for n, part in enumerate(parts)) + " SELECT"
+    numbers, parts, checks = count(1), [], []
+    for n, write in enumerate(writes):
+        arrays = [f"${next(numbers)}" for _ in range(write.sql.count("{}"))]
+        parts.append(f"write_{n} AS ({write.sql.format(*arrays)}{' RETURNING 1' if write.unless_all else ''})")
+        if write.unless_all:
+            # Plain SQL has no other way to raise an error, and so to undo the whole statement.
+            checks.append(f"(SELECT 1 / (count(*) = cardinality({arrays[0]}))::int FROM write_{n})")
+    return f"WITH {', '.join(parts)} SELECT {', '.join(checks)}"
 
 
 class Database:
@@ -142,10 +174,14 @@ class Database:
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         """Commits when the block ends, and rolls back if it raises."""
-        async with self._connection() as connection, connection.transaction():
+        async with self._connection() as connection:
             transaction = Transaction(connection, self)
-            yield transaction
-            await transaction.flush()
+            try:
+                yield transaction
+                await transaction._commit()
+            except BaseException:
+                await transaction._roll_back()
+                raise
         for callback in transaction._after_commit:
             callback()
         for listener in transaction._to_wake:

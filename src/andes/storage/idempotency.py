@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 from pydantic_core import to_json
 
 from andes.problems import Problem
-from andes.storage.database import Database, Queries, Transaction, columns
+from andes.storage.database import Database, Queries, Transaction, Write, columns
 from andes_contracts.problems import Code
 
 KEPT_FOR = timedelta(hours=24)
@@ -81,22 +81,24 @@ async def _earlier(tx: Transaction, attempt: Attempt) -> Finished:
     return Finished(json.loads(reply))
 
 
+_FINISH = Write(
+    """
+    UPDATE idempotency_keys AS held SET reply = ours.reply
+    FROM (SELECT * FROM unnest({}::text[], {}::uuid[], {}::uuid[], {}::jsonb[]) ORDER BY 1, 2)
+        AS ours (partner_id, key, attempt, reply)
+    WHERE (held.partner_id, held.key, held.attempt) = (ours.partner_id, ours.key, ours.attempt)""",
+    unless_all=in_progress,
+)
+
+
+def finish_at_commit(tx: Transaction, attempt: Attempt, reply: dict[str, Any]) -> None:
+    """Stores the reply. An attempt that was taken over fails then, and its whole transaction with it."""
+    tx.defer(_FINISH, (attempt.partner_id, attempt.key, attempt.id, to_json(reply).decode()))
+
+
 async def finish(tx: Transaction, attempt: Attempt, reply: dict[str, Any]) -> None:
-    await finish_all(tx, [(attempt, reply)])
-
-
-async def finish_all(tx: Transaction, replies: Sequence[tuple[Attempt, dict[str, Any]]]) -> None:
-    """Stores the replies. An attempt that was taken over fails here, and its whole transaction with it."""
-    stored = await tx.fetch(
-        """
-        UPDATE idempotency_keys AS held SET reply = ours.reply
-        FROM unnest($1::text[], $2::uuid[], $3::uuid[], $4::jsonb[]) AS ours (partner_id, key, attempt, reply)
-        WHERE (held.partner_id, held.key, held.attempt) = (ours.partner_id, ours.key, ours.attempt) RETURNING true
-        """,
-        *columns(sorted((each.partner_id, each.key, each.id, to_json(reply).decode()) for each, reply in replies)),
-    )
-    if len(stored) < len(replies):
-        raise in_progress()
+    finish_at_commit(tx, attempt, reply)
+    await tx.flush()
 
 
 async def give_up(queries: Queries, attempt: Attempt) -> None:
