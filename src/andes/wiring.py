@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property, partial
+from typing import cast
 
 import aiohttp
 from grpclib.client import Channel
@@ -39,6 +40,7 @@ from andes.queue_inspection import QueueInspection
 from andes.reference.api import ReferenceApi
 from andes.rpc import tls
 from andes.rpc.client import channel_to
+from andes.rpc.direct import DirectChannel
 from andes.rpc.server import Service, serving_rpc
 from andes.runtime.clock import Clock
 from andes.runtime.faults import Mistake
@@ -105,6 +107,15 @@ class Process:
     def channel(self, caller: str, service: str) -> Channel:
         return self.channel_at(caller, self.settings.rpc.address(service))
 
+    def nearest(self, caller: str, service: str) -> Channel:
+        """A channel that skips the socket for what this process itself offers to that caller."""
+
+        def offered() -> list[Service]:
+            here = self.hosts[service].services if service in self.hosts else {}
+            return [each for each, its_caller in here.items() if its_caller == caller]
+
+        return cast(Channel, DirectChannel(self.channel(caller, service), offered))
+
     def channel_at(self, caller: str, address: str) -> Channel:
         channel = channel_to(address, self.settings.rpc.secret(caller), tls.for_calling(self.settings.rpc.tls))
         self.resources.callback(channel.close)
@@ -149,7 +160,7 @@ async def _mount(process: Process, host: Host) -> None:
         case "inventory":
             inventory.mount(host, channels)
         case "orders":
-            orders.mount(host, channels, await _orders_keys(process, host), process.channel("orders", "inventory"))
+            orders.mount(host, channels, await _orders_keys(process, host), process.nearest("orders", "inventory"))
         case "payments":
             keys = required(settings.payments.private_keys or None, "payments.private_keys")
             await process.keyrings.join_sealing(host, {n: public_key_of(k) for n, k in keys.items()}, payments.SEALED)
@@ -170,7 +181,7 @@ async def _mount(process: Process, host: Host) -> None:
             operations.mount(host, inspector, channels, settings.reconcile_at)
         case name:
             adapter = registry.find(name)
-            context = Context(host, process.http, lambda service: process.channel(name, service), process.resources)
+            context = Context(host, process.http, partial(process.nearest, name), process.resources)
             adapter.mount(context, validated(adapter.settings, settings.adapters.get(name, {}), f"adapters.{name}"))
             if unlisted := {topic for topic in host.consumers if topic.startswith("raw.")} - set(raw_topics(name)):
                 raise Mistake(f"The {name} adapter must list in `feeds` the entity of {', '.join(sorted(unlisted))}.")

@@ -1,4 +1,4 @@
-"""The gRPC service, over a real socket."""
+"""The gRPC service, over a real socket and called directly."""
 
 import asyncio
 
@@ -12,9 +12,9 @@ from andes_contracts.rpc.andes.orders.v1 import GetDeliveryDetailsRequest, Order
 from tests.support.waiting import eventually
 
 
-@pytest.fixture
-def inventory(layer):
-    return v1.InventoryServiceStub(layer.process.channel("orders", "inventory"))
+@pytest.fixture(params=["channel", "nearest"])
+def inventory(layer, request):
+    return v1.InventoryServiceStub(getattr(layer.process, request.param)("orders", "inventory"))
 
 
 def reserving(order_id="ord_1", quantity=1, channel="web"):
@@ -81,7 +81,7 @@ async def test_a_refused_or_nonsensical_reservation_leaves_no_trace(layer, inven
 
 async def test_each_service_takes_only_its_own_callers_secret(layer):
     stranger = channel_to(layer.folder.rpc_address, "guess")
-    for channel in (stranger, layer.process.channel("operations", "orders")):
+    for channel in (stranger, *(layer.process.nearest("operations", name) for name in ("orders", "inventory"))):
         with pytest.raises(GRPCError) as reserve:
             await v1.InventoryServiceStub(channel).reserve(reserving())
         with pytest.raises(GRPCError) as details:

@@ -38,7 +38,7 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> Non
     host.consume(topics.ORDER_COMMANDS, Commands(host, saga).handle)
     host.offer(Ownership(host.database), to="flows")
     host.offer(OrderRepairs(host, saga), to="operations")
-    host.work(TIMER, saga.on_timer, at_once=16)
+    host.work(TIMER, saga.on_timer, at_once=200)
     host.probes.append(partial(waiting_orders, host))
     host.prune("keys", idempotency.prune)
     host.prune("claims", store.prune_claims)
