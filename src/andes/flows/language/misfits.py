@@ -47,8 +47,8 @@ class Misfit(NamedTuple):
         return tuple(step if isinstance(step, int) or _PLAIN_NAME.fullmatch(step) else "*" for step in self.place)
 
 
-def describe(error: jsonschema_rs.ValidationError) -> Iterator[Misfit]:
-    place, keyword = tuple(error.instance_path), error.kind.name
+def describe(error: jsonschema_rs.ValidationError, value: Any) -> Iterator[Misfit]:
+    place, keyword = tuple(_steps(error, value)), error.kind.name
     facts: dict[str, Any] = error.kind.as_dict()
     if keyword == "required":
         yield Misfit((*place, facts["property"]), FieldCode.REQUIRED, "is required")
@@ -58,15 +58,14 @@ def describe(error: jsonschema_rs.ValidationError) -> Iterator[Misfit]:
         yield Misfit(place, FieldCode.INVALID, "holds what its schema does not allow")
     elif keyword == "type":
         yield _expecting(place, FieldCode.WRONG_TYPE, "must be of type", " or ".join(facts["types"]))
-    elif keyword == "enum":
-        options = ", ".join(quoted(option) for option in facts["options"][:20])
+    elif keyword in ("enum", "const"):
+        # The forms in `keywords` give what they expected as their message.
+        options = facts["message"] if "message" in facts else ", ".join(map(quoted, facts.get("options", ())))
         yield _expecting(place, FieldCode.NOT_AN_OPTION, "must be one of", options)
-    elif keyword == "const":
-        yield _expecting(place, FieldCode.NOT_AN_OPTION, "must be", quoted(facts["expected_value"]))
     elif keyword == "format":
         yield _expecting(place, FieldCode.WRONG_FORMAT, "must have the format", facts["format"])
-    elif keyword in ("pattern", "custom"):
-        yield _expecting(place, FieldCode.WRONG_FORMAT, "must match", facts.get("pattern") or facts["message"])
+    elif keyword == "pattern":
+        yield _expecting(place, FieldCode.WRONG_FORMAT, "must match", facts.get("message", facts.get("pattern")))
     elif keyword == "uniqueItems":
         yield Misfit(place, FieldCode.REPEATED, "must not repeat an item")
     elif keyword in _LIMITS:
@@ -74,6 +73,26 @@ def describe(error: jsonschema_rs.ValidationError) -> Iterator[Misfit]:
         yield Misfit(place, code, complaint.format(facts["limit"]), {"limit": str(facts["limit"])})
     else:
         yield Misfit(place, FieldCode.INVALID, f"does not satisfy its schema's {quoted(keyword)}")
+
+
+def _steps(error: jsonschema_rs.ValidationError, value: Any) -> Iterator[str | int]:
+    """The library gives the key "007" as the number 7, and leaves out an empty key."""
+    for given in error.instance_path:
+        while (step := _step(value, given)) is None and isinstance(value, dict) and "" in value:
+            yield ""
+            value = value[""]
+        if step is None:
+            return
+        yield step
+        value = value[step]
+
+
+def _step(value: Any, given: str | int) -> str | int | None:
+    if not isinstance(value, dict):
+        return given if isinstance(value, list) and isinstance(given, int) and given < len(value) else None
+    if str(given) in value:
+        return str(given)
+    return next((key for key in value if re.fullmatch(rf"\+?0*{given}", key)), None) if isinstance(given, int) else None
 
 
 def _expecting(place: Place, code: FieldCode, verb: str, expected: str) -> Misfit:

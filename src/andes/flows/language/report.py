@@ -134,8 +134,11 @@ def choose(name: str, options: Collection[str]) -> str:
     """A sentence that offers what could stand in place of a name that is not known."""
     if not options:
         return "There is none to choose from."
-    # Matching takes time for each option, and there may be a thousand messages.
-    near = [option for option in islice(options, 50) if len(option) <= 64]
+    # A full match is slow, and there may be a thousand messages, so only those with the most letters in common get one.
+    letters = set(name[:64])
+    near = sorted(
+        (option for option in islice(options, 100) if len(option) <= 32), key=lambda o: len(letters ^ set(o))
+    )[:3]
     if close := difflib.get_close_matches(name[:64], near, n=1, cutoff=0.75):
         return f"Did you mean {quoted(close[0])}?"
     listed = ", ".join(quoted(option) for option in islice(options, 12))

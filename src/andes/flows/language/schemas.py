@@ -1,14 +1,15 @@
 """Vets a JSON Schema from an editor, and replaces each `$ref` by its target, so that its cost is its size."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
 import jsonschema_rs
 
-from andes.flows.language import patterns, pointers
+from andes.flows.language import keywords, pointers
+from andes.flows.language.budget import Budget
+from andes.flows.language.keywords import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
 from andes.flows.language.misfits import describe
-from andes.flows.language.patterns import Budget
 from andes.flows.language.pointers import Path, Place
 from andes.flows.language.report import Code, Report, choose, quoted
 from andes.flows.language.shapes import Shape, weigh
@@ -20,22 +21,17 @@ MAX_DEPTH = 24
 MAX_BRANCHES = 32
 MAX_PATTERNS = 50
 
-_ONE_SCHEMA = ("items", "additionalProperties", "propertyNames", "contains", "not", "if", "then", "else")
-_SCHEMA_LISTS = ("allOf", "anyOf", "oneOf")
-_SCHEMA_MAPS = ("properties", "dependentSchemas", "$defs", "definitions")
-_BRANCHES = frozenset({*_SCHEMA_LISTS, "not", "if", "then", "else", "contains", "dependentSchemas"})
+_BRANCHES = frozenset({*SCHEMA_LISTS, "not", "if", "then", "else", "contains", "dependentSchemas"})
 _NOTES = ("title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment")
 _NUMERIC = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 _KEYWORDS = (
     *("type", "properties", "required", "enum", "const", "format", "pattern", "minLength", "maxLength", *_NUMERIC),
     *("minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties"),
-    *("dependentRequired", "$ref", "$schema", *_ONE_SCHEMA, *_SCHEMA_LISTS, *_SCHEMA_MAPS, *_NOTES),
+    *("dependentRequired", "$ref", "$schema", *ONE_SCHEMA, *SCHEMA_LISTS, *SCHEMA_MAPS, *_NOTES),
 )
 _FORMATS = ("decimal", "uuid", "date", "date-time", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uri")
 _TYPES = "object, array, string, integer, number, boolean or null"
 _META = jsonschema_rs.Draft202012Validator({"$ref": DIALECT}, validate_formats=False, offline=True)
-
-Complain = Callable[[Place, Code, str], None]
 
 
 class _Refused(Exception):
@@ -81,7 +77,9 @@ class Reader:
                 advice = "Bound a decimal string with a pattern, or compare it in a decision."
                 yield here, Code.UNSUPPORTED_KEYWORD, f"{quoted(keyword)} has no effect on a string. {advice}"
             elif keyword == "pattern" and not self._is_usable(value, here):
-                limits = f"{patterns.MAX_LENGTH} characters, with no look-around, back-reference or huge repetition"
+                limits = (
+                    f"{keywords.MAX_PATTERN_LENGTH} characters, with no look-around, back-reference, flag or huge count"
+                )
                 yield here, Code.INVALID_PATTERN, f"Write a regular expression of at most {limits}."
             elif keyword not in _KEYWORDS and not keyword.startswith("x-"):
                 advice = choose(keyword, _KEYWORDS)
@@ -91,7 +89,7 @@ class Reader:
         if pattern not in self._patterns and len(self._patterns) >= MAX_PATTERNS:
             raise _Refused(at, Code.SCHEMA_TOO_COMPLEX, f"Use at most {MAX_PATTERNS} different patterns in a flow.")
         self._patterns.add(pattern)
-        return patterns.compiled(pattern) is not None
+        return keywords.compiled(pattern) is not None
 
 
 class _Inliner:
@@ -118,11 +116,11 @@ class _Inliner:
         for keyword, value in part.items():
             if keyword in ("$ref", "$schema", "$defs", "definitions", *_NOTES) or keyword.startswith("x-"):
                 self._charge(1)
-            elif keyword in _ONE_SCHEMA:
+            elif keyword in ONE_SCHEMA:
                 tree[keyword] = below(keyword)
-            elif keyword in _SCHEMA_LISTS:
+            elif keyword in SCHEMA_LISTS:
                 tree[keyword] = [below(keyword, str(index)) for index in range(len(value))]
-            elif keyword in _SCHEMA_MAPS:
+            elif keyword in SCHEMA_MAPS:
                 self._charge(sum(map(len, value)) // 64)
                 tree[keyword] = {name: below(keyword, name) for name in value}
             else:
@@ -165,10 +163,10 @@ def _target(reference: str) -> Path | None:
 def _against_the_standard(schema: dict[str, Any]) -> Iterator[tuple[Place, Code, str]]:
     seen: set[Place] = set()
     for error in () if _META.is_valid(schema) else _META.iter_errors(schema):
-        for misfit in describe(error):
+        for misfit in describe(error, schema):
             if misfit.place not in seen:
                 seen.add(misfit.place)
-                name = misfit.place[-1]
+                name = misfit.place[-1] if misfit.place else "a schema"
                 complaint = f"must be {_TYPES}, or a list of those" if error.kind.name == "anyOf" else misfit.complaint
                 yield misfit.place, Code.INVALID_SCHEMA, f"In JSON Schema, {quoted(name)} {complaint}."
 
@@ -177,8 +175,8 @@ def _parts(schema: Any, at: Path) -> Iterator[tuple[Path, Any]]:
     """The schema and every schema inside it."""
     yield at, schema
     for keyword, value in schema.items() if isinstance(schema, dict) else ():
-        if keyword in _ONE_SCHEMA:
+        if keyword in ONE_SCHEMA:
             yield from _parts(value, (*at, keyword))
-        elif keyword in _SCHEMA_LISTS or keyword in _SCHEMA_MAPS:
+        elif keyword in SCHEMA_LISTS or keyword in SCHEMA_MAPS:
             for name, part in value.items() if isinstance(value, dict) else enumerate(value):
                 yield from _parts(part, (*at, keyword, str(name)))

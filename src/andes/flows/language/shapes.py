@@ -10,15 +10,18 @@ from typing import Any
 import jsonschema_rs
 
 from andes import strict_json
-from andes.flows.language import patterns, pointers
+from andes.flows.language import keywords, pointers
+from andes.flows.language.budget import metered
 from andes.flows.language.misfits import Misfit, describe
 from andes.flows.language.pointers import Path
 from andes_contracts.problems import FieldCode
 
 MAX_VALUES = 50_000
 _MAX_MISFITS = 100
-# Listing errors can take the schema's weight times the value's. Past this, a value is only said not to fit.
-_MOST_WORK_TO_EXPLAIN = 400_000
+# The library lists every error before it gives one. If there could be more than this, a value is only said not to fit.
+_MOST_ERRORS_TO_RISK = 60_000
+# Checking one value against one branch of a schema.
+_STEPS_FOR_A_VALUE = 40
 _DECIMAL = re.compile(r"-?[0-9]{1,37}(\.[0-9]{1,37})?")
 _TYPES = {bool: "boolean", int: "integer", str: "string", list: "array", dict: "object", type(None): "null"}
 _BRANCHING = frozenset({"allOf", "anyOf", "oneOf", "not", "if", "contains", "dependentSchemas", "dependentRequired"})
@@ -46,6 +49,23 @@ def weigh(value: Any, most: int) -> int:
         elif isinstance(part, list):
             waiting.extend(part)
     return weight
+
+
+def _cost(tree: Any) -> tuple[int, int]:
+    """At most how many schemas one value can meet, and how many fields they can require of it."""
+    if not isinstance(tree, dict):
+        return 1, 0
+    branches = [
+        *(part for name in keywords.SCHEMA_LISTS for part in tree.get(name, ())),
+        *(tree[name] for name in ("not", "if", "then", "else", "contains", "propertyNames") if name in tree),
+        *tree.get("dependentSchemas", {}).values(),
+        *({"required": names} for names in tree.get("dependentRequired", {}).values()),
+    ]
+    children = [*tree.get("properties", {}).values(), tree.get("items"), tree.get("additionalProperties")]
+    beside, below = [_cost(part) for part in branches], [_cost(part) for part in children]
+    schemas = max(count for count, _ in below) + sum(count for count, _ in beside)
+    required = max(len(tree.get("required", ())), *(count for _, count in below)) + sum(count for _, count in beside)
+    return schemas, required
 
 
 class Shape:
@@ -113,7 +133,10 @@ class Shape:
         return self._declared.get(name, self._others)
 
     def child(self, step: str) -> "Shape | None":
-        return self.items if "array" in self.types and pointers.is_index(step) else self.field(step)
+        if not (pointers.is_index(step) and self._may_be("array")):
+            return self.field(step)
+        # If it may also be an object, nothing is known of what the step finds.
+        return None if self._may_be("object") else self.items
 
     def at(self, path: Path) -> "Shape | None":
         shape: Shape | None = self
@@ -132,23 +155,23 @@ class Shape:
         return self._may_be("object") and not self.is_closed and path[0] not in self._tree.get("properties", {})
 
     def fits(self, value: Any) -> bool:
-        with patterns.metered() as budget:
-            return self._validator.is_valid(value) and not budget.is_spent
+        with metered() as budget:
+            # Running out fails a keyword, which under `not` would pass for a fit.
+            steps = weigh(value, MAX_VALUES) * _STEPS_FOR_A_VALUE * self._costs[0]
+            return budget.afford(steps) and self._validator.is_valid(value) and not budget.is_spent
 
     def misfits(self, value: Any) -> list[Misfit]:
         weight = weigh(value, MAX_VALUES)
         if weight > MAX_VALUES:
             return [Misfit((), FieldCode.TOO_LONG, f"holds more than {MAX_VALUES:,} values", {"limit": MAX_VALUES})]
-        with patterns.metered() as budget:
-            fits = self._validator.is_valid(value)
-            # Running out fails a match, which under `not` would pass for a fit.
-            if budget.is_spent:
-                return [Misfit((), FieldCode.INVALID, "holds more text than its schema's patterns can read")]
-            if fits:
+        with metered() as budget:
+            if self.fits(value):
                 return []
-            if weight * self.weight > _MOST_WORK_TO_EXPLAIN:
+            if budget.is_spent:
+                return [Misfit((), FieldCode.INVALID, "is too large to check against so costly a schema")]
+            if weight * sum(self._costs) > _MOST_ERRORS_TO_RISK:
                 return [Misfit((), FieldCode.INVALID, "does not fit its schema")]
-            found = (misfit for error in self._validator.iter_errors(value) for misfit in describe(error))
+            found = (misfit for error in self._validator.iter_errors(value) for misfit in describe(error, value))
             return list(islice(found, _MAX_MISFITS))
 
     def document(self) -> dict[str, Any]:
@@ -157,8 +180,8 @@ class Shape:
         return copy
 
     @cached_property
-    def weight(self) -> int:
-        return weigh(self._tree, MAX_VALUES)
+    def _costs(self) -> tuple[int, int]:
+        return _cost(self._tree)
 
     @cached_property
     def _others(self) -> "Shape | None":
@@ -170,13 +193,7 @@ class Shape:
 
     @cached_property
     def _validator(self) -> jsonschema_rs.Draft202012Validator:
-        return jsonschema_rs.Draft202012Validator(
-            dict(self._tree),
-            formats={"decimal": is_decimal},
-            validate_formats=True,
-            keywords={"pattern": patterns.Keyword},
-            offline=True,
-        )
+        return keywords.validator(self._tree, formats={"decimal": is_decimal})
 
 
 EMPTY = Shape({"type": "object", "properties": {}, "additionalProperties": False})

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from andes.flows.language import patterns, structure
+from andes.flows.language import structure
+from andes.flows.language.budget import metered
 from andes.flows.language.catalogue import Catalogue
 from andes.flows.language.checks import actions, decisions, graph, tasks, updates
 from andes.flows.language.checks.draft import Draft, each, salvaged
@@ -17,7 +18,7 @@ MAX_VALUES = 100_000
 def validate(document: Any, catalogue: Catalogue) -> list[Error]:
     """Takes whatever `strict_json.decode` gave."""
     report = Report()
-    with suppress(ReportIsFull), patterns.metered():
+    with suppress(ReportIsFull), metered():
         if weigh(document, MAX_VALUES) > MAX_VALUES:
             report.add((), Code.LIMIT_EXCEEDED, f"The definition holds more than {MAX_VALUES:,} values. Split it.")
             return report.errors

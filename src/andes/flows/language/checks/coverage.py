@@ -13,9 +13,9 @@ from itertools import islice
 from typing import Any
 
 from andes.flows.language import pointers
+from andes.flows.language.budget import Budget
 from andes.flows.language.checks.domains import Domain, Origins
 from andes.flows.language.conditions import Comparison, Condition, Exists, Junction, is_missing, kind, number
-from andes.flows.language.patterns import Budget
 from andes.flows.language.pointers import ABSENT, Path
 from andes.flows.language.scope import Constant, Reference
 

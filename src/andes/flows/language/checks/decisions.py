@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from andes.flows.language import pointers
+from andes.flows.language.budget import Budget
 from andes.flows.language.checks import expressions
 from andes.flows.language.checks.coverage import Coverage, Witness
 from andes.flows.language.checks.domains import Origins
 from andes.flows.language.checks.draft import Draft, Part, each, is_broken, lacks
 from andes.flows.language.checks.updates import Writes
 from andes.flows.language.conditions import condition, is_missing
-from andes.flows.language.patterns import Budget
 from andes.flows.language.pointers import Place
 from andes.flows.language.report import Code, quoted
 from andes.flows.language.scope import Scope

@@ -11,10 +11,10 @@ from itertools import islice, pairwise
 from typing import Any
 
 from andes.flows.language import pointers
+from andes.flows.language.budget import Budget
 from andes.flows.language.checks.draft import Draft, Part, each
 from andes.flows.language.checks.updates import Paths, Writes
 from andes.flows.language.conditions import is_missing, kind
-from andes.flows.language.patterns import Budget
 from andes.flows.language.pointers import Path
 from andes.flows.language.scope import Scope
 from andes.flows.language.shapes import Shape
@@ -49,14 +49,14 @@ class Domain:
         found: list[Any] = []
         for attempts in self._ranges():
             fitting = (value for value in attempts if budget.afford(_STEPS_TO_FIT) and self._fits(value))
-            found += islice(fitting, 3 if self.is_linked else 1)
+            found += islice(fitting, 4 if self.is_linked else 1)
             if budget.is_spent:
                 break
         return found
 
     def _fits(self, value: Any) -> bool:
         # An object is only tested for being there, and its fields have domains of their own.
-        return value == {} or all(shape.fits(value) for shape in self.shapes)
+        return kind(self.shapes[0]) == "object" or all(shape.fits(value) for shape in self.shapes)
 
     def _ranges(self) -> Iterator[Iterable[Any]]:
         shape = self.shapes[0]
@@ -88,7 +88,8 @@ def _number_ranges(points: list[Decimal]) -> list[list[Decimal]]:
         ranges = [[first - 1, first - 2, first - 3]]
         for low, high in pairwise(points):
             above, below = low.to_integral_value(ROUND_FLOOR) + 1, high.to_integral_value(ROUND_CEILING) - 1
-            inside = (above, below, above + 1, low + Decimal("0.1"), low + Decimal("0.01"), (low + high) / 2)
+            tenth = Decimal("0.1")
+            inside = (above, below, above + tenth, low + tenth, above + 1, low + tenth / 10, (low + high) / 2)
             ranges += [[low], [number for number in dict.fromkeys(inside) if low < number < high]]
         return [*ranges, [points[-1]], [last + 1, last + 2, last + 3]]
 

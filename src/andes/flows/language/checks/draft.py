@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from andes.flows.language import schemas
+from andes.flows.language.budget import Budget
 from andes.flows.language.catalogue import Catalogue
-from andes.flows.language.patterns import Budget
 from andes.flows.language.pointers import Place
 from andes.flows.language.report import Code, Report
 from andes.flows.language.shapes import EMPTY, Shape

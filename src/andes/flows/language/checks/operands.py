@@ -3,8 +3,8 @@
 from typing import Any
 
 from andes.flows.language import pointers
+from andes.flows.language.budget import Budget
 from andes.flows.language.checks.draft import Draft, Part
-from andes.flows.language.patterns import Budget
 from andes.flows.language.pointers import Path, Place
 from andes.flows.language.report import Code, choose, quoted
 from andes.flows.language.scope import Scope

@@ -55,7 +55,7 @@ def check(draft: Draft, part: Part, at: Place, scope: Scope) -> None:
 def _target(data: Shape, path: Path) -> Shape | None:
     shape: Shape | None = data
     for step in path:
-        shape = shape and shape.field(step)
+        shape = shape and shape.child(step) and shape.field(step)
     return shape
 
 
