@@ -16,6 +16,7 @@ A_COPY_OF_THE_CHARGE = """
     INSERT INTO gateway_intents (id, order_id, amount, currency, labels, status, refunded, created_at)
     SELECT 'pi_2', order_id, amount, currency, labels, status, 0, now() FROM gateway_intents WHERE status = 'succeeded'
 """
+A_REFUND = "UPDATE orders SET refunds = jsonb_build_array(jsonb_build_object('status', '{}', 'amount', '{}'))"
 CORRUPTIONS = {
     "a counter drifts": ("inventory", "UPDATE stock_levels SET reserved = 3", {"reservations"}),
     "a cancelled order keeps stock": (
@@ -34,6 +35,9 @@ CORRUPTIONS = {
     "charged another amount": ("sandbox", "UPDATE gateway_intents SET amount = amount + 1", {"one-charge"}),
     "charged another currency": ("sandbox", "UPDATE gateway_intents SET currency = 'usd'", {"one-charge"}),
     "cancelled but charged": ("sandbox", "UPDATE gateway_intents SET status = 'succeeded'", {"cancelled-refunded"}),
+    "refunded unasked": ("sandbox", "UPDATE gateway_intents SET refunded = 1", {"refunds"}),
+    "a refund was never made": ("orders", A_REFUND.format("SUCCEEDED", 1), {"refunds"}),
+    "more is refunded than was paid": ("orders", A_REFUND.format("DUE", 201), {"refunds"}),
     "an order vanishes": ("orders", "DELETE FROM orders", {"no-lost-order"}),
     "a charge has no order": (
         "sandbox",
@@ -106,7 +110,7 @@ async def test_a_count_that_falls_under_the_promises_is_a_note_and_then_a_breach
 
 async def test_a_ledger_that_cannot_be_read_does_not_pass(layer):
     await layer.outage("gateway")
-    assert await layer.broken() == {"one-charge", "cancelled-refunded"}
+    assert await layer.broken() == {"one-charge", "cancelled-refunded", "refunds"}
 
 
 async def test_orders_in_flight_raise_no_alarm(layer, monkeypatch):

@@ -1,5 +1,6 @@
 import asyncio
 from decimal import Decimal
+from uuid import UUID
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ from andes_client.problems import ERRORS
 from andes_contracts.problems import STATUS, Code
 from andes_sdk import Andes, AsyncAndes, errors, models
 from tests.support.orders import order_body
+from tests.support.requests import PNG, Desk, goodwill_flow
 
 RETRYABLE = {"REQUEST_IN_PROGRESS", "RATE_LIMITED", "INTERNAL_ERROR", "DEPENDENCY_UNAVAILABLE"}
 
@@ -44,6 +46,28 @@ async def test_the_async_client_reads_orders_and_waits(layer):
             await andes.create_order(request(("S1", 2)))
         assert refusal.value.errors[0].available == 1
         assert len([order async for order in andes.list_orders()]) == 3
+
+
+async def test_the_client_takes_a_return_through_its_photo_and_sends_money_as_text(layer):
+    desk = Desk(layer)
+    order_id, request_id = await desk.costly_return()
+    await desk.active(goodwill_flow())
+    async with AsyncAndes.for_sandbox("shop", layer.folder.path) as andes:
+        (task,) = (await andes.wait_for_request(request_id)).tasks
+        document = await andes.upload_document(request_id, PNG, file_name="lid.png")
+        sent = [
+            await andes.send_request_event(
+                request_id, task.event, {"documentId": document.document_id}, idempotency_key=UUID(int=1)
+            )
+            for _ in range(2)
+        ]
+        assert [(request.state, request.sequence) for request in sent] == [("review", 3)] * 2
+        assert await andes.download_document(document.document_id) == PNG
+
+        data = {"orderId": order_id, "amount": Decimal("1E+2"), "reason": "LATE", "units": 1}
+        goodwill = await andes.wait_for_request((await andes.start_request("goodwill-refund", data)).request_id)
+        assert (goodwill.state, goodwill.data["amount"]) == ("refunded", "100")
+        assert [request.request_id async for request in andes.list_requests(request_type="return")] == [request_id]
 
 
 async def test_the_blocking_client_gets_a_new_token_when_its_own_has_expired(layer):

@@ -13,7 +13,7 @@ class CredentialsError(AndesError):
 
 
 class StillPendingError(AndesError):
-    """The order had not settled when the wait ran out. It may still be confirmed."""
+    """The order or request had not settled when the wait ran out. It still may."""
 
 
 class InvalidWebhookError(AndesError):

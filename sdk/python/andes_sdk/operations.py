@@ -1,15 +1,25 @@
 """What a partner can do. `Andes` and `AsyncAndes` both have these methods."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
+from io import BytesIO
 from typing import Any, Protocol, Self, TypeVar
 from uuid import UUID, uuid4
 
 from andes_client.api.inventory import get_stock, list_stock_changes
 from andes_client.api.orders import create_order, get_order, list_orders
 from andes_client.api.pricing import get_prices, list_price_changes, list_products
+from andes_client.api.requests import (
+    download_document,
+    get_request,
+    list_requests,
+    send_request_event,
+    start_request,
+    upload_document,
+)
 from andes_client.api.webhooks import (
     create_subscription,
     delete_subscription,
@@ -22,12 +32,16 @@ from andes_client.api.webhooks import (
     rotate_secret,
     send_test_event,
 )
+from andes_client.decimals import decimal_text
 from andes_client.models import (
     Delivery,
     DeliveryPage,
+    Document,
     EventType,
+    JsonObject,
     ListDeliveriesStatus,
     ListOrdersStatus,
+    ListRequestsStatus,
     Order,
     OrderPage,
     OrderRequest,
@@ -38,6 +52,11 @@ from andes_client.models import (
     ProductPage,
     Recovery,
     RecoveryRequest,
+    Request,
+    RequestEvent,
+    RequestPage,
+    RequestStart,
+    RequestSummary,
     StockChangePage,
     StockList,
     Subscription,
@@ -46,7 +65,7 @@ from andes_client.models import (
     SubscriptionWithSecret,
 )
 from andes_client.problems import NotFoundError
-from andes_client.types import UNSET, Unset
+from andes_client.types import UNSET, File, Unset
 from andes_sdk.errors import StillPendingError
 from andes_sdk.session import Session
 from andes_sdk.steps import Give, Listing, Pause, Steps, listing, operation
@@ -106,15 +125,12 @@ class Operations:
 
         When the customer is back from the bank, pass `after_action` to wait for the bank's verdict.
         """
-        deadline, wait = time.monotonic() + timeout, 0.05
-        while True:
-            order = yield from self._fetch(Order, get_order._get_kwargs(order_id))
-            if order.status != "PENDING_PAYMENT" or (order.payment.next_action and not after_action):
-                return order
-            if (left := deadline - time.monotonic()) <= 0:
-                raise StillPendingError(f"{order_id} is still waiting for its payment after {timeout:g} s.")
-            yield Pause(min(wait, left))
-            wait = min(wait * 2, 2)
+
+        def is_settled(order: Order) -> bool:
+            return order.status != "PENDING_PAYMENT" or bool(order.payment.next_action and not after_action)
+
+        otherwise = f"{order_id} is still waiting for its payment"
+        return (yield from self._poll(Order, get_order._get_kwargs(order_id), is_settled, timeout, otherwise))
 
     @listing
     def list_orders(
@@ -132,6 +148,70 @@ class Operations:
             limit=200,
         )
         yield from self._items(OrderPage, request)
+
+    @operation
+    def start_request(
+        self, request_type: str, data: Mapping[str, Any], *, idempotency_key: UUID | str | None = None
+    ) -> Steps[Request]:
+        """Starts a `return`, a `cancellation`, or another type that the retailer offers. A Decimal is sent as text."""
+        body = RequestStart(request_type, JsonObject.from_dict(_as_json(data)))
+        return (
+            yield from self._fetch(Request, start_request._get_kwargs(body=body, idempotency_key=_key(idempotency_key)))
+        )
+
+    @operation
+    def get_request(self, request_id: str) -> Steps[Request]:
+        return (yield from self._fetch(Request, get_request._get_kwargs(request_id)))
+
+    @operation
+    def wait_for_request(self, request_id: str, *, timeout: float = 60) -> Steps[Request]:
+        """Returns once it is no longer `RUNNING`: it has ended, or it needs you or the retailer's staff."""
+        asking, otherwise = get_request._get_kwargs(request_id), f"{request_id} is still running"
+        return (yield from self._poll(Request, asking, lambda found: found.status != "RUNNING", timeout, otherwise))
+
+    @listing
+    def list_requests(
+        self,
+        *,
+        order_id: str | None = None,
+        request_type: str | None = None,
+        state: str | None = None,
+        status: ListRequestsStatus | None = None,
+    ) -> Listing[RequestSummary]:
+        """Your requests, newest first, fetched a page at a time."""
+        request = list_requests._get_kwargs(
+            order_id=_given(order_id), type_=_given(request_type), state=_given(state), status=_given(status), limit=200
+        )
+        yield from self._items(RequestPage, request)
+
+    @operation
+    def send_request_event(
+        self,
+        request_id: str,
+        event: str,
+        payload: Mapping[str, Any] | None = None,
+        *,
+        idempotency_key: UUID | str | None = None,
+    ) -> Steps[Request]:
+        """Moves a `WAITING` request on, as to complete one of its `tasks`."""
+        body = RequestEvent(event, JsonObject.from_dict(_as_json(payload or {})))
+        request = send_request_event._get_kwargs(request_id, body=body, idempotency_key=_key(idempotency_key))
+        return (yield from self._fetch(Request, request))
+
+    @operation
+    def upload_document(
+        self, request_id: str, content: bytes, *, document_type: str | None = None, file_name: str | None = None
+    ) -> Steps[Document]:
+        """For an open `DOCUMENT_UPLOAD` task. Then send its event, with the `documentId`."""
+        request = upload_document._get_kwargs(
+            request_id, body=File(BytesIO()), document_type=_given(document_type), file_name=_given(file_name)
+        )
+        # Bytes can be sent again in a retry, which a stream cannot.
+        return (yield from self._fetch(Document, request | {"content": bytes(memoryview(content))}))
+
+    @operation
+    def download_document(self, document_id: str) -> Steps[bytes]:
+        return (yield from self._session.call(download_document._get_kwargs(document_id))).content
 
     @listing
     def list_products(self, *, channel: str | None = None) -> Listing[Product]:
@@ -213,7 +293,25 @@ class Operations:
     def resend_delivery(self, delivery_id: str) -> Steps[Delivery]:
         return (yield from self._fetch(Delivery, resend_delivery._get_kwargs(delivery_id)))
 
-    def _items(self, model: type[OrderPage | ProductPage | DeliveryPage], request: dict[str, Any]) -> Listing[Any]:
+    def _poll(
+        self,
+        model: type[Reply],
+        request: dict[str, Any],
+        is_done: Callable[[Reply], bool],
+        timeout: float,
+        otherwise: str,
+    ) -> Steps[Reply]:
+        deadline, wait = time.monotonic() + timeout, 0.05
+        while not is_done(found := (yield from self._fetch(model, request))):
+            if (left := deadline - time.monotonic()) <= 0:
+                raise StillPendingError(f"{otherwise} after {timeout:g} s.")
+            yield Pause(min(wait, left))
+            wait = min(wait * 2, 2)
+        return found
+
+    def _items(
+        self, model: type[OrderPage | ProductPage | DeliveryPage | RequestPage], request: dict[str, Any]
+    ) -> Listing[Any]:
         while True:
             page: Any = yield from self._fetch(model, request)
             yield from (Give(item) for item in page.items)
@@ -236,6 +334,14 @@ class Operations:
 
 def _given(value: T | None) -> T | Unset:
     return UNSET if value is None else value
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {name: _as_json(part) for name, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(part) for part in value]
+    return decimal_text(value) if isinstance(value, Decimal) else value
 
 
 def _key(given: UUID | str | None) -> str:

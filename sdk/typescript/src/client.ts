@@ -111,15 +111,9 @@ export class Andes {
   }
 
   /** Returns once the order is confirmed or cancelled, or its `payment.nextAction` needs the customer. */
-  async waitForOrder(orderId: string, { timeoutMs = 60_000 } = {}): Promise<api.Order> {
-    const deadline = this.#clock.now() + timeoutMs;
-    for (let wait = 50; ; wait = Math.min(wait * 2, 2_000)) {
-      const order = await this.getOrder(orderId);
-      if (order.status !== "PENDING_PAYMENT" || order.payment.nextAction) return order;
-      const left = deadline - this.#clock.now();
-      if (left <= 0) throw new StillPendingError(`${orderId} is still waiting for its payment after ${timeoutMs} ms.`);
-      await this.#clock.sleep(Math.min(wait, left));
-    }
+  waitForOrder(orderId: string, { timeoutMs = 60_000 } = {}): Promise<api.Order> {
+    const isSettled = (order: api.Order) => order.status !== "PENDING_PAYMENT" || Boolean(order.payment.nextAction);
+    return this.#poll(() => this.getOrder(orderId), isSettled, timeoutMs, `${orderId} is still waiting for its payment`);
   }
 
   /** Your orders, newest first, fetched a page at a time. */
@@ -128,6 +122,49 @@ export class Andes {
   ): AsyncGenerator<api.OrderSummary, void> {
     const query = { limit: LARGEST_PAGE, ...filter, updatedSince: filter.updatedSince && iso(filter.updatedSince) };
     return listing((cursor) => data(this.http.GET("/v1/orders", { params: { query: { ...query, cursor } } })));
+  }
+
+  /** Starts a `return`, a `cancellation`, or another type that the retailer offers. */
+  startRequest(body: api.RequestStart, options: Keyed = {}): Promise<api.Request> {
+    return data(this.http.POST("/v1/requests", { params: { header: keyed(options) }, body }));
+  }
+
+  getRequest(requestId: string): Promise<api.Request> {
+    return data(this.http.GET("/v1/requests/{requestId}", { params: { path: { requestId } } }));
+  }
+
+  /** Returns once it is no longer `RUNNING`: it has ended, or it needs you or the retailer's staff. */
+  waitForRequest(requestId: string, { timeoutMs = 60_000 } = {}): Promise<api.Request> {
+    const isSettled = (request: api.Request) => request.status !== "RUNNING";
+    return this.#poll(() => this.getRequest(requestId), isSettled, timeoutMs, `${requestId} is still running`);
+  }
+
+  /** Your requests, newest first, fetched a page at a time. */
+  listRequests(filter: Query<"listRequests"> = {}): AsyncGenerator<api.RequestSummary, void> {
+    const query = { limit: LARGEST_PAGE, ...filter };
+    return listing((cursor) => data(this.http.GET("/v1/requests", { params: { query: { ...query, cursor } } })));
+  }
+
+  /** Moves a `WAITING` request on, as to complete one of its `tasks`. */
+  sendRequestEvent(requestId: string, body: api.RequestEvent, options: Keyed = {}): Promise<api.Request> {
+    const params = { path: { requestId }, header: keyed(options) };
+    return data(this.http.POST("/v1/requests/{requestId}/events", { params, body }));
+  }
+
+  /** For an open `DOCUMENT_UPLOAD` task. Then send its event, with the `documentId`. */
+  uploadDocument(
+    requestId: string,
+    content: Uint8Array | Blob,
+    query: Query<"uploadDocument"> = {},
+  ): Promise<api.Document> {
+    const params = { path: { requestId }, query };
+    const file = { body: "", bodySerializer: () => content, headers: { "Content-Type": "application/octet-stream" } };
+    return data(this.http.POST("/v1/requests/{requestId}/documents", { params, ...file }));
+  }
+
+  async downloadDocument(documentId: string): Promise<Uint8Array> {
+    const params = { path: { documentId } };
+    return new Uint8Array(await data(this.http.GET("/v1/documents/{documentId}", { params, parseAs: "arrayBuffer" })));
   }
 
   /** Keep the `secret`: it is shown only here. */
@@ -184,6 +221,17 @@ export class Andes {
 
   resendDelivery(deliveryId: string): Promise<api.Delivery> {
     return data(this.http.POST("/v1/webhooks/deliveries/{deliveryId}/resend", { params: { path: { deliveryId } } }));
+  }
+
+  async #poll<T>(look: () => Promise<T>, isDone: (found: T) => boolean, timeoutMs: number, otherwise: string) {
+    const deadline = this.#clock.now() + timeoutMs;
+    for (let wait = 50; ; wait = Math.min(wait * 2, 2_000)) {
+      const found = await look();
+      if (isDone(found)) return found;
+      const left = deadline - this.#clock.now();
+      if (left <= 0) throw new StillPendingError(`${otherwise} after ${timeoutMs} ms.`);
+      await this.#clock.sleep(Math.min(wait, left));
+    }
   }
 }
 

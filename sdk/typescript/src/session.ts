@@ -21,7 +21,7 @@ interface Reply {
   ok: boolean;
   status: number;
   headers: Headers;
-  text: string;
+  body: ArrayBuffer;
 }
 
 class Failure {
@@ -45,7 +45,7 @@ export class Session {
 
   /** Returns a 2xx or throws. Every attempt sends the same request, idempotency key included. */
   async call(request: Request): Promise<Response> {
-    const body = request.body && (await request.text());
+    const body = request.body && (await request.arrayBuffer());
     const attempt = () => this.#attempt(request, body);
     return this.#withRetries(attempt, request.headers.get("Idempotency-Key") ?? undefined);
   }
@@ -71,12 +71,12 @@ export class Session {
   }
 
   /** A 401 gets one new token. */
-  async #attempt(request: Request, body: string | null, refusedBefore = false): Promise<Response> {
+  async #attempt(request: Request, body: ArrayBuffer | null, refusedBefore = false): Promise<Response> {
     const token = await this.#currentToken();
     const headers = new Headers(request.headers);
     headers.set("Authorization", `Bearer ${token}`);
     const reply = await this.#send(request.url, { method: request.method, headers, body });
-    if (reply.ok) return new Response(reply.text || null, { status: reply.status, headers: reply.headers });
+    if (reply.ok) return new Response(reply.body.byteLength ? reply.body : null, reply);
     if (reply.status === 401 && token === this.#token) this.#renewAt = -Infinity;
     if (reply.status === 401 && !refusedBefore) return this.#attempt(request, body, true);
     throw refusal(reply);
@@ -96,7 +96,7 @@ export class Session {
     const reply = await this.#send(tokenUrl, { method: "POST", body: new URLSearchParams(form) });
     const answered = `The token issuer answered ${reply.status}`;
     if (isPassing(reply)) throw new Failure(() => new NoAnswerError(`${answered}.`), true, retryAfterMs(reply));
-    if (!reply.ok) throw new Failure(() => new CredentialsError(`${answered}: ${reply.text.slice(0, 200)}`), false);
+    if (!reply.ok) throw new Failure(() => new CredentialsError(`${answered}: ${text(reply).slice(0, 200)}`), false);
     const grant = parse<{ access_token: string; expires_in: number }>(reply);
     if (!grant?.access_token) {
       throw new Failure(() => new NoAnswerError(`${answered} with no token. Is the URL right?`), false);
@@ -113,7 +113,7 @@ export class Session {
     const timer = setTimeout(() => deadline.abort(new Error(`timed out after ${timeoutMs} ms`)), timeoutMs);
     try {
       const response = await fetch(request);
-      return { ok: response.ok, status: response.status, headers: response.headers, text: await response.text() };
+      return { ok: response.ok, status: response.status, headers: response.headers, body: await response.arrayBuffer() };
     } catch (cause) {
       // Naming the request here also keeps it alive: once collected, it would no longer pass on the abort.
       const message = `No answer from ${new URL(request.url).host}: ${(cause as Error).cause ?? cause}`;
@@ -135,9 +135,13 @@ function refusal(reply: Reply): Failure {
   return new Failure(() => error, error.retryable, retryAfterMs(reply));
 }
 
+function text(reply: Reply): string {
+  return new TextDecoder().decode(reply.body);
+}
+
 function parse<T>(reply: Reply): Partial<T> | null {
   try {
-    return JSON.parse(reply.text);
+    return JSON.parse(text(reply));
   } catch {
     return null;
   }

@@ -44,7 +44,7 @@ test("a query of more than 50 SKUs is split, without repeats, and joined in orde
   assert.deepEqual(await script.andes.getPrices("SKU-1"), { items: [], notFound: ["SKU-1"] });
 });
 
-for (const method of ["listOrders", "listProducts", "listDeliveries"]) {
+for (const method of ["listOrders", "listProducts", "listDeliveries", "listRequests"]) {
   test(`${method} follows its cursor`, async () => {
     const script = new Script([json({ items: [1, 2], nextCursor: "c" }), json({ items: [3] })]);
     assert.deepEqual(await all(script.andes[method]({ limit: 2 })), [1, 2, 3]);
@@ -87,4 +87,20 @@ test("waitForOrder ends when the order settles, needs the customer, or time runs
   assert.ok((await script.andes.waitForOrder("ord_2")).payment.nextAction);
   await assert.rejects(script.andes.waitForOrder("ord_3", { timeoutMs: 200 }), StillPendingError);
   assert.deepEqual(script.waits, [50, 100, 50, 100, 50]);
+});
+
+test("waitForRequest ends when the request is no longer running", async () => {
+  const running = json({ status: "RUNNING" });
+  const script = new Script([running, json({ status: "WAITING" }), running]);
+  assert.equal((await script.andes.waitForRequest("req_1")).status, "WAITING");
+  await assert.rejects(script.andes.waitForRequest("req_2", { timeoutMs: 100 }), StillPendingError);
+});
+
+test("a document that is not text goes up and comes down unchanged, in a retry too", async () => {
+  const photo = Uint8Array.of(0x89, 0x50, 0xff, 0x00, 0xc3);
+  const script = new Script([lost, json({}), () => new Response(photo)]);
+  await script.andes.uploadDocument("req_1", photo, { fileName: "a&b.png" });
+  assert.deepEqual(script.requests.map(({ bytes }) => bytes), [photo, photo]);
+  assert.deepEqual(asked(script, "fileName"), ["a&b.png", "a&b.png"]);
+  assert.deepEqual(await script.andes.downloadDocument("1"), photo);
 });

@@ -20,7 +20,9 @@ export class Script {
       if (url.pathname === "/token") return this.issuer(++this.tokens, request);
       const { method, headers } = request;
       const key = headers.get("Idempotency-Key");
-      this.requests.push({ method, url, key, bearer: headers.get("Authorization"), body: await request.text() });
+      const bytes = new Uint8Array(await request.arrayBuffer());
+      const body = new TextDecoder().decode(bytes);
+      this.requests.push({ method, url, key, bearer: headers.get("Authorization"), body, bytes });
       return (answers.length > 1 ? answers.shift() : answers[0])(request);
     };
     const sleep = async (milliseconds) => {
