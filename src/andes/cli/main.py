@@ -6,6 +6,7 @@ from andes.cli import (
     console,
     dead_letters,
     flow,
+    flow_admin,
     importing,
     keys,
     order,
@@ -39,6 +40,7 @@ app.command()(production.serve)
 app.command()(simulate.simulate)
 app.add_typer(importing.app, name="import")
 app.add_typer(adapter.app, name="adapter")
+flow.app.add_typer(flow_admin.app)
 app.add_typer(flow.app, name="flow")
 app.add_typer(order.app, name="order")
 app.add_typer(keys.app, name="keys")
