@@ -77,8 +77,7 @@ def first_fault(document: bytes) -> Fault:
     except UnicodeDecodeError as error:
         return Fault(FieldCode.MALFORMED_JSON, len(document[: error.start].decode()), advice="Save it as UTF-8.")
     except json.JSONDecodeError as error:
-        advice = "Save it as UTF-8." if "\0" in text else f"{error.msg.removesuffix(' at').removesuffix(' starting')}."
-        return Fault(FieldCode.MALFORMED_JSON, error.pos, advice=advice)
+        return Fault(FieldCode.MALFORMED_JSON, error.pos, advice=_advice(error))
     except (BadJson, RecursionError):
         pass
     keys: set[tuple[str, ...]] = set()
@@ -95,6 +94,17 @@ def first_fault(document: bytes) -> Fault:
                 return Fault(FieldCode.DUPLICATE_KEY, token.start(), path)
             keys.add(path)
     raise ValueError("The document has no fault.")
+
+
+def _advice(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if "\0" in error.doc:
+        return "Save it as UTF-8."
+    if rest.startswith(("//", "/*", "#")):
+        return "Remove the comment."
+    if before.endswith(",") and rest.startswith(("}", "]")):
+        return "Remove the comma before this bracket."
+    return f"{error.msg.removesuffix(' at').removesuffix(' starting')}."
 
 
 def offsets(text: str) -> dict[tuple[str, ...], int]:

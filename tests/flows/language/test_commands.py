@@ -54,6 +54,12 @@ def test_validate_exits_with_0_1_or_2(saved, tmp_path):
         assert (result.exit_code, result.stdout, result.stderr[:7]) == (2, "", "Error: ")
 
 
+def test_the_references_catalogue_can_be_used(tmp_path):
+    section = (ROOT / "docs/flow-language.md").read_text().partition("## The catalogue")[2]
+    (tmp_path / "c.json").write_text(re.search("```json(.*?)```", section, re.S)[1])
+    assert andes_flow("validate", EXAMPLE, "--catalogue", tmp_path / "c.json").exit_code == 0
+
+
 def test_simulate_tells_the_story_that_the_reference_shows():
     result = andes_flow("simulate", EXAMPLE, SCENARIO)
     assert result.exit_code == 0

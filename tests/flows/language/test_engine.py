@@ -175,6 +175,14 @@ def test_text_too_long_for_a_large_pattern_is_refused_even_under_not():
     assert "too large to check" in str(misfits(flow, {"x": "a" * 500_000})[0])
 
 
+def test_the_largest_order_can_be_checked_and_its_bad_line_is_named():
+    line = closed(lineId=TEXT | {"pattern": "^[A-Za-z0-9][A-Za-z0-9._:-]{0,63}$"}, quantity=INTEGER | {"minimum": 1})
+    flow, lines = holding({"items": line}), [{"lineId": f"{n:064}", "quantity": 1} for n in range(2000)]
+    assert flow.start({"x": lines}) == {"x": lines}
+    lines[-1]["quantity"] = 0
+    assert list(map(str, misfits(flow, {"x": lines}))) == ["/x/1999/quantity must be at least 1"]
+
+
 def test_many_values_are_refused_by_a_schema_of_many_branches_and_by_no_plain_one():
     numbers = {"x": list(range(20_000))}
     assert holding({"items": {"minimum": 0}, "uniqueItems": True}).start(numbers) == numbers

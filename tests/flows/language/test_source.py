@@ -35,6 +35,16 @@ def test_what_cannot_be_decoded_is_placed(content, code, pointer, position):
     ]
 
 
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [(b"// mine\n{}", "Remove the comment"), (b'{"a": [1,\n]}', "comma"), ("{}".encode("utf-16-le"), "UTF-8")],
+)
+def test_a_common_slip_is_named(content, advice):
+    with pytest.raises(InvalidFlow) as raised:
+        Source(content).decode()
+    assert advice in raised.value.errors[0].message
+
+
 def test_a_document_at_the_limit_or_with_a_byte_order_mark_is_read():
     assert Source(b"{}" + b" " * (MAX_BYTES - 2)).decode() == Source(codecs.BOM_UTF8 + b"{}").decode() == {}
 
