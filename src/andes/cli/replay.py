@@ -1,16 +1,19 @@
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from andes.cli import check, terminal, up
 from andes.cli.terminal import out
 from andes.runtime.faults import Mistake
+
+if TYPE_CHECKING:
+    from andes.sandbox.replay.access import Access
 
 # A sandbox of the replay's own takes the first of these that is free.
 PORTS = range(8401, 8500)
@@ -26,14 +29,19 @@ def replay(
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A running sandbox. Without it, a temporary one is used.")
     ] = None,
+    config: terminal.Config = None,
+    access: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --config: its URLs and two clients, as JSON.")
+    ] = None,
     ship: Annotated[bool, typer.Option("--ship", help="Then ship and deliver every order.")] = False,
     encoding: terminal.Encoding = "utf-8",
     decimal: terminal.DecimalMark = None,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Rehearse an export of order lines on a sandbox, then run the check."""
+    """Rehearse an export of order lines on a sandbox, or an installation with simulators, then run the check."""
     factor = Decimal(str(stock))
-    ok = terminal.run(_replay(file, currency.upper(), columns, factor, data, ship, encoding, decimal, as_json))
+    layer = _layer(data, config, access)
+    ok = terminal.run(_replay(file, currency.upper(), columns, factor, layer, ship, encoding, decimal, as_json))
     raise typer.Exit(0 if ok else 1)
 
 
@@ -42,7 +50,7 @@ async def _replay(
     currency: str,
     columns: str | None,
     stock: Decimal,
-    data: Path | None,
+    layer: AbstractAsyncContextManager[tuple[terminal.Target, "Access"]],
     ship: bool,
     encoding: str,
     decimal: str | None,
@@ -51,7 +59,6 @@ async def _replay(
     from andes import money
     from andes.sandbox.replay import trading_day
     from andes.sandbox.replay.rehearsal import Rehearsal
-    from andes_sdk import AsyncAndes
 
     if currency not in money.DECIMALS:
         raise Mistake(f"--currency: {currency!r} is not an ISO 4217 code, such as GBP or COP.")
@@ -61,15 +68,11 @@ async def _replay(
     if not day.orders:
         reasons = "".join(f" {count} skipped: {reason}." for reason, count in day.skipped.items())
         raise Mistake(f"{file} has no row that can be an order line.{reasons}")
-    async with (
-        _sandbox(data) as folder,
-        AsyncAndes.for_sandbox("shop", folder, attempts=20) as shop,
-        AsyncAndes.for_sandbox("operator", folder, attempts=20, timeout=120) as operator,
-    ):
+    async with layer as (target, access), access.as_shop() as shop, access.as_operator() as operator:
         began = time.monotonic()
         with terminal.progress_bars() as progress:
             outcome = await Rehearsal(day, stock, shop, operator, progress).run(ship=ship)
-        seconds, report = time.monotonic() - began, await check.run_check(terminal.Target(folder))
+        seconds, report = time.monotonic() - began, await check.run_check(target)
     demand = day.demand()
     # Running out of stock is an outcome. Any other refusal, or an order left unfinished, is a failure.
     finished = (
@@ -103,6 +106,25 @@ async def _replay(
         _show(summary)
         check.show(report)
     return bool(summary["ok"])
+
+
+@asynccontextmanager
+async def _layer(
+    data: Path | None, config: Path | None, access: Path | None
+) -> AsyncIterator[tuple[terminal.Target, "Access"]]:
+    from andes.sandbox.replay.access import Access
+
+    if (config is None) != (access is None) or (config and data):
+        raise Mistake("Give --data for a sandbox, or both --config and --access for an installation.")
+    if config and access:
+        from andes.production import configuration
+
+        # The check needs it only at the end, which is too late to hear of a mistake.
+        configuration.load(config)
+        yield terminal.Target(terminal.DEFAULT_DATA, config), Access.read(access)
+    else:
+        async with _sandbox(data) as folder:
+            yield terminal.Target(folder), Access.read(folder / "sandbox.json")
 
 
 @asynccontextmanager

@@ -1,11 +1,11 @@
 """How a control waits until what it wrote in a simulated system has come through the layer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from andes.hosting import Host
 from andes.operations.inspector import Inspector
-from andes_contracts.rpc.andes.inspection.v1 import ListBacklogsRequest
+from andes_contracts.rpc.andes.inspection.v1 import Backlog, ListBacklogsRequest
 
 
 class Arrivals(Protocol):
@@ -42,14 +42,13 @@ class OverRpc:
 
     async def applied(self, adapter: str, *canonical: str) -> None:
         await self._drain(adapter, "outbox")
-        await self._drain_every(f"raw.{adapter}.")
+        await self._drain_every(lambda backlog: backlog.service == adapter and not backlog.queue.endswith(" jobs"))
         await self._drain(adapter, "outbox")
-        await self._drain_every(*canonical)
+        await self._drain_every(lambda backlog: backlog.queue in canonical)
 
-    async def _drain_every(self, *prefixes: str) -> None:
-        for backlog in await self._inspector.backlogs(ListBacklogsRequest()):
-            if backlog.queue.startswith(prefixes):
-                await self._drain(backlog.service, backlog.queue)
+    async def _drain_every(self, wanted: Callable[[Backlog], bool]) -> None:
+        for backlog in filter(wanted, await self._inspector.backlogs(ListBacklogsRequest())):
+            await self._drain(backlog.service, backlog.queue)
 
     async def _drain(self, service: str, queue: str) -> None:
         async for _ in self._inspector.draining(service, queue):

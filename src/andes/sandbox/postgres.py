@@ -36,6 +36,7 @@ class Postgres:
         self._data = data
         self._sockets = sockets
         self._log = log
+        self.settings = dict(_SETTINGS)
         self._run_as = _unprivileged_user()
         self._server: subprocess.Popen[bytes] | None = None
         self._own(sockets)
@@ -44,7 +45,9 @@ class Postgres:
         self.binaries = postgres_binaries.find(major, self._run_as, sockets)
 
     def dsn(self, database: str, user: str | None = None) -> str:
-        return f"postgresql://{user or database}@/{database}?host={quote(str(self._sockets))}&port=5432"
+        return (
+            f"postgresql://{user or database}@/{database}?host={quote(str(self._sockets))}&port={self.settings['port']}"
+        )
 
     async def ensure_running(self) -> None:
         if self._server and self._server.poll() is None:
@@ -52,7 +55,7 @@ class Postgres:
         if not self._data.exists():
             await asyncio.to_thread(self._initialise)
         await stop_leftover(self._data)
-        settings = _SETTINGS | {"unix_socket_directories": f'"{self._sockets}"'}
+        settings = self.settings | {"unix_socket_directories": f'"{self._sockets}"'}
         with self._opened(self._data) as (path, descriptor):
             # Every process of the server inherits this lock, so it tells whether any of them is alive.
             fcntl.flock(descriptor, fcntl.LOCK_EX)

@@ -61,9 +61,10 @@ class Rehearsal:
             if not await self._has_shipped():
                 await self._load("stock", self._stock_items())
             await self._for_each("Placing orders", list(self._day.orders), self._place)
-            self._settled_by = time.monotonic() + SETTLING_SECONDS + len(self._order_ids) / 10
-            stage = "Shipping" if ship else "Waiting for sagas"
-            await self._for_each(stage, self._order_ids, partial(self._settle, ship=ship))
+            if ship:
+                await self._for_each_order("Shipping", self._ship)
+            stage = "Waiting for deliveries" if ship else "Waiting for sagas"
+            await self._for_each_order(stage, partial(self._count, delivered=ship))
             ledger = await self._operator.request("GET", "/sandbox/charges")
         except errors.AndesError as error:
             raise Mistake(f"The replay stopped: {error}\nRun it again to go on; nothing will be done twice.") from None
@@ -108,6 +109,10 @@ class Rehearsal:
                 "PUT", f"/sandbox/{what}", json={"items": items[start : start + ITEMS_IN_A_CONTROL]}
             )
         self._progress(f"Loading {what}", len(items), len(items))
+
+    async def _for_each_order(self, stage: str, act: Callable[[str], Awaitable[None]]) -> None:
+        self._settled_by = time.monotonic() + SETTLING_SECONDS + len(self._order_ids) / 10
+        await self._for_each(stage, self._order_ids, act)
 
     async def _for_each(self, stage: str, items: Sequence[T], act: Callable[[T], Awaitable[None]]) -> None:
         queue, done = iter(items), 0
@@ -157,17 +162,22 @@ class Rehearsal:
         key = uuid5(self._run_id, order.external_order_id)
         self._order_ids.append((await self._shop.create_order(order, idempotency_key=key)).order_id)
 
-    async def _settle(self, order_id: str, *, ship: bool) -> None:
+    async def _settled(self, order_id: str, *, delivered: bool) -> models.Order:
         while True:
             order = await self._shop.get_order(order_id)
-            if order.status == "CANCELLED" or order.oms_sync == "SYNCED" or time.monotonic() > self._settled_by:
-                break
+            done = order.status == "DELIVERED" if delivered else order.oms_sync == "SYNCED"
+            if done or order.status == "CANCELLED" or time.monotonic() > self._settled_by:
+                return order
             await asyncio.sleep(0.2)
-        if ship and order.oms_sync == "SYNCED":
+
+    async def _ship(self, order_id: str) -> None:
+        if (await self._settled(order_id, delivered=False)).oms_sync == "SYNCED":
             for control in ("dispatches", "deliveries"):
                 # An earlier attempt may have done it.
                 with suppress(errors.InvalidStateError):
                     await self._operator.request("POST", f"/sandbox/{control}", json={"orderId": order_id})
-            order = await self._shop.get_order(order_id)
+
+    async def _count(self, order_id: str, *, delivered: bool) -> None:
+        order = await self._settled(order_id, delivered=delivered)
         self._outcome.accepted[order.status] += 1
         self._outcome.registered += order.oms_sync == "SYNCED"
