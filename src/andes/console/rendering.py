@@ -22,7 +22,6 @@ def environment(more: BaseLoader | None) -> Environment:
         loader=ChoiceLoader([PackageLoader("andes.console"), *([more] if more else [])]),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.globals |= {"link": link, "asset": _asset_link}

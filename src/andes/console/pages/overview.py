@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from starlette.responses import Response
 
+from andes.console import needs_repair
 from andes.console.chart import chart_of
 from andes.console.rendering import link
 from andes.console.visit import Pages, Visit
@@ -12,7 +13,7 @@ from andes_contracts import models
 pages = Pages()
 WINDOWS = {"1": "Last hour", "24": "Last 24 hours", "168": "Last 7 days"}
 # A shorter wait is only a busy moment.
-_LONG_BACKLOG = timedelta(seconds=30)
+_LONG_BACKLOG = timedelta(seconds=15)
 
 
 @pages.get("")
@@ -21,7 +22,7 @@ async def overview(visit: Visit) -> Response:
         return visit.go(visit.menu[0].path)
     hours = visit.query("hours") if visit.query("hours") in WINDOWS else "1"
     seen = await visit.api.read(models.Overview, "getOverview", hours=hours)
-    troubles = list(_troubles(seen))
+    troubles = list(_troubles(seen, (await needs_repair.counts(visit.api, seen))["requests"]))
     return visit.show(
         "overview.html", seen=seen, troubles=troubles, chart=chart_of(seen.outcomes), hours=hours, windows=WINDOWS
     )
@@ -33,7 +34,7 @@ async def check(visit: Visit) -> Response:
     return visit.back("The check has started. Its result will show below.")
 
 
-def _troubles(seen: models.Overview) -> Iterator[tuple[str, str]]:
+def _troubles(seen: models.Overview, stuck_requests: needs_repair.Count) -> Iterator[tuple[str, str]]:
     """Each as a sentence, with where to look. The gravest come first."""
     if seen.check and not seen.check.ok:
         yield "The latest check did not pass.", "#check"
@@ -44,6 +45,11 @@ def _troubles(seen: models.Overview) -> Iterator[tuple[str, str]]:
             yield f"{words(breaker.system)} is failing. Calls to it wait, and are tried again.", "#systems"
     if seen.stuck_orders:
         yield f"{counted(seen.stuck_orders, 'order is', 'orders are')} stuck.", link("repairs", "orders")
+    if stuck_requests:
+        yield (
+            f"{stuck_requests} {'request is' if stuck_requests.number == 1 else 'requests are'} stuck.",
+            link("repairs", "requests"),
+        )
     if seen.dead_letters:
         yield f"{counted(seen.dead_letters, 'message')} could not be handled.", link("repairs", "dead-letters")
     for feed in sorted({feed.feed for feed in seen.feeds if feed.stale}):

@@ -1,5 +1,6 @@
 from starlette.responses import Response
 
+from andes.console import needs_repair
 from andes.console.rendering import link
 from andes.console.visit import Pages, Visit
 from andes_contracts import models
@@ -9,13 +10,14 @@ pages = Pages()
 
 @pages.get("/repairs")
 async def repairs(visit: Visit) -> Response:
-    return visit.go(link("repairs", "dead-letters"))
+    counts = await _counts(visit)
+    return visit.go(link("repairs", next(filter(counts.get, counts), "dead-letters")))
 
 
 @pages.get("/repairs/dead-letters")
 async def dead_letters(visit: Visit) -> Response:
     letters = await visit.api.read(models.DeadLetterList, "listDeadLetters", limit=100)
-    return visit.show("repairs/dead_letters.html", letters=letters)
+    return visit.show("repairs/dead_letters.html", counts=await _counts(visit), letters=letters)
 
 
 @pages.post("/repairs/dead-letters/{service}/{number}/replay")
@@ -33,13 +35,19 @@ async def discard(visit: Visit) -> Response:
 @pages.get("/repairs/orders")
 async def stuck_orders(visit: Visit) -> Response:
     found = await visit.api.read(models.FoundOrderPage, "listStuckOrders", cursor=visit.query("cursor"))
-    return visit.show("repairs/orders.html", found=found)
+    return visit.show("repairs/orders.html", counts=await _counts(visit), found=found)
+
+
+@pages.get("/repairs/requests")
+async def stuck_requests(visit: Visit) -> Response:
+    found = await visit.api.read(models.RequestPage, "listRequests", status="STUCK", cursor=visit.query("cursor"))
+    return visit.show("repairs/requests.html", counts=await _counts(visit), found=found)
 
 
 @pages.get("/repairs/webhooks")
 async def webhooks(visit: Visit) -> Response:
     failed = await visit.api.read(models.PartnerDeliveryPage, "listFailedDeliveries", cursor=visit.query("cursor"))
-    return visit.show("repairs/webhooks.html", failed=failed)
+    return visit.show("repairs/webhooks.html", counts=await _counts(visit), failed=failed)
 
 
 @pages.post("/repairs/webhooks/{delivery}/resend")
@@ -51,7 +59,7 @@ async def resend(visit: Visit) -> Response:
 @pages.get("/repairs/reconciliations")
 async def reconciliations(visit: Visit) -> Response:
     reports = await visit.api.read(models.ReconciliationPage, "listReconciliations", cursor=visit.query("cursor"))
-    return visit.show("repairs/reconciliations.html", reports=reports)
+    return visit.show("repairs/reconciliations.html", counts=await _counts(visit), reports=reports)
 
 
 @pages.post("/repairs/reconciliations")
@@ -64,3 +72,7 @@ async def reconcile(visit: Visit) -> Response:
 async def reconciliation(visit: Visit) -> Response:
     report = await visit.api.read(models.ReconciliationReport, "getReconciliation", number=visit.path("number"))
     return visit.show("repairs/reconciliation.html", report=report)
+
+
+async def _counts(visit: Visit) -> dict[str, needs_repair.Count]:
+    return await needs_repair.counts(visit.api, await visit.api.read(models.Overview, "getOverview"))

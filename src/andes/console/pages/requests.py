@@ -16,12 +16,6 @@ async def listed(visit: Visit) -> Response:
     return visit.show("requests.html", found=await visit.api.read(models.RequestPage, "listRequests", **filters))
 
 
-@pages.get("/repairs/requests")
-async def stuck(visit: Visit) -> Response:
-    found = await visit.api.read(models.RequestPage, "listRequests", status="STUCK", cursor=visit.query("cursor"))
-    return visit.show("repairs/requests.html", found=found)
-
-
 @pages.get("/requests/{request}")
 async def one(visit: Visit) -> Response:
     return await _show(visit, revealed=False)
