@@ -56,8 +56,10 @@ def ago(moment: datetime, now: datetime) -> Markup:
     return _time(moment, "", text)
 
 
-def moment(value: datetime) -> Markup:
-    """In UTC, until the page's script has put it in the reader's own zone."""
+def moment(value: datetime, after: datetime | None = None) -> Markup:
+    """In UTC, until the page's script has put it in the reader's own zone. Soon after another, it needs no date."""
+    if after and value - after < timedelta(hours=1):
+        return _time(value, "clock", f"{value.astimezone(UTC):%H:%M:%S}")
     return _time(value, "moment", f"{value.astimezone(UTC):%d %b %Y, %H:%M:%S} UTC")
 
 

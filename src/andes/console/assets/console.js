@@ -1,10 +1,15 @@
 // Every page works without this. It keeps live pages fresh, shows times in the reader's zone, and asks before
 // what cannot be undone.
 const REFRESH_MS = 2000;
-const FORMAT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+const FORMATS = {
+  moment: new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" }),
+  clock: new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" }),
+};
 
 function localize(root) {
-  for (const time of root.querySelectorAll("time.moment")) time.textContent = FORMAT.format(new Date(time.dateTime));
+  for (const time of root.querySelectorAll("time.moment, time.clock")) {
+    time.textContent = FORMATS[time.className].format(new Date(time.dateTime));
+  }
 }
 
 // Changes only what differs, so that focus, a selection and an open panel all survive.

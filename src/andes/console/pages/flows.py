@@ -11,8 +11,8 @@ from andes.console.listing import listing_of, text_of
 from andes.console.rendering import link
 from andes.console.visit import Pages, Visit
 from andes.console.wording import counted
-from andes.flows.language import diagram, differences
-from andes.flows.language.report import Error
+from andes.flows.language import catalogue, diagram, differences, publishing
+from andes.flows.language.report import Error, InvalidFlow
 from andes_contracts import models
 from andes_contracts.problems import Code
 
@@ -74,9 +74,9 @@ async def compare(visit: Visit) -> Response:
     ]
     other_id = visit.query("with") or next(iter(nearest_first), None)
     other = await flow_of(visit, other_id) if other_id else None
-    found = (
-        await to_thread(differences.between, other.definition.model_extra, flow.definition.model_extra) if other else []
-    )
+    found = []
+    if other:
+        found = await to_thread(differences.between, *[await _as_it_would_run(visit, one) for one in (other, flow)])
     return visit.show("flows/differences.html", **heading, others=others, other=other, found=found, text_of=text_of)
 
 
@@ -115,6 +115,18 @@ async def activate(visit: Visit) -> Response:
 async def retire(visit: Visit) -> Response:
     await visit.api.call("retireFlow", flowId=visit.path("flow"), headers=if_match(visit.field("revision")))
     return visit.back("It is retired. Running requests finish on it, and no new one gets it.")
+
+
+async def _as_it_would_run(visit: Visit, flow: models.Flow) -> object:
+    """Publishing spells defaults out, and a draft that leaves them unsaid has not changed them."""
+    written = flow.definition.model_extra
+    if flow.status != "DRAFT":
+        return written
+    trusted = (await visit.api.read(models.FlowCatalogue, "getFlowCatalogue")).catalogue.model_extra
+    try:
+        return await to_thread(lambda: publishing.prepare(written, catalogue.extended(trusted)).definition)
+    except InvalidFlow:
+        return written
 
 
 async def _heading(visit: Visit) -> tuple[models.Flow, list[Error] | None, dict[str, object]]:

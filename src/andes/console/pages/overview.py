@@ -7,7 +7,7 @@ from andes.console import needs_repair
 from andes.console.chart import chart_of
 from andes.console.rendering import link
 from andes.console.visit import Pages, Visit
-from andes.console.wording import counted, duration, words
+from andes.console.wording import counted, words
 from andes_contracts import models
 
 pages = Pages()
@@ -54,5 +54,5 @@ def _troubles(seen: models.Overview, stuck_requests: needs_repair.Count) -> Iter
         yield f"{counted(seen.dead_letters, 'message')} could not be handled.", link("repairs", "dead-letters")
     for feed in sorted({feed.feed for feed in seen.feeds if feed.stale}):
         yield f"The {words(feed)} feed is stale.", "#feeds"
-    if seen.backlogs and (wait := seen.at - min(backlog.since for backlog in seen.backlogs)) > _LONG_BACKLOG:
-        yield f"Work has been waiting for {duration(wait)}.", "#backlog"
+    if any(seen.at - backlog.since > _LONG_BACKLOG for backlog in seen.backlogs):
+        yield "Work is piling up in a queue.", "#backlog"
