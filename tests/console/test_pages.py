@@ -67,6 +67,29 @@ async def test_one_search_finds_an_order_whose_customer_is_masked_until_a_reveal
     assert (await operator.open("/console/orders/ord_0000")).status == 404
 
 
+async def test_an_order_that_the_oms_refuses_is_retried_cancelled_and_erased(layer, signed_in):
+    await layer.set_price("A", "100.00")
+    await layer.set_stock("CLOSED", A=5)
+    operator = await signed_in("operator")
+    await operator.open("/console/sandbox")
+    await operator.press("Place order", sku="A", store="CLOSED", token="tok_3ds")
+    here = operator.page.path
+
+    async def until(text, path=here):
+        return await eventually(lambda: operator.open(path), lambda page: text in page)
+
+    await until("Pass 3-D Secure")
+    await operator.press("Pass 3-D Secure")
+    await until("1 order is stuck", "/console")
+    assert (await operator.open("/console/repairs")).path == "/console/repairs/orders"
+    assert "being tried again" in await operator.press("Retry")
+    await until("It waits for an operator")
+    await operator.press("Cancel order")
+    await until("Erase personal data")
+    assert "personal data has been erased" in await operator.press("Erase", reason="Ticket 4471")
+    assert (await layer.charges())[0]["refunded"] == "200.00"
+
+
 async def test_a_stock_figure_is_explained(layer, signed_in):
     await layer.sell(A=80)
     order_id, support = await layer.registered(("A", 3)), await signed_in("support")
@@ -189,6 +212,10 @@ async def test_an_operator_retries_a_stuck_request(layer, signed_in):
     assert "More than was paid" in await operator.open("/console/repairs/requests")
     assert "being tried again" in await operator.press("Retry")
     assert "Resumed by operator" in await operator.open(f"/console/requests/{request_id}")
+    await desk.settled(request_id)
+    await operator.open(operator.page.path)
+    await operator.press("Abandon")
+    assert "have been erased" in await operator.press("Erase its data")
 
 
 async def test_andes_serve_console_is_a_replica_with_no_database_and_no_sandbox_buttons(layer, signed_in):
