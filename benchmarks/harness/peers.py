@@ -1,16 +1,19 @@
 """Runs the baselines, each in a process of its own, on the PostgreSQL server that Andes is using."""
 
-import asyncio
 import os
+import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from andes.sandbox import postgres_binaries
+import psutil
+
 from benchmarks.harness import load, work
 from benchmarks.harness.meter import Meter
+from benchmarks.harness.shop import Server
 from tests.support import ports
 from tests.support.process import ROOT, run
 from tests.support.waiting import eventually
@@ -30,12 +33,13 @@ async def prepare(shop):
 
 
 @asynccontextmanager
-async def serving(shop, module, number):
-    port = ports.of(f"http {number}")
+async def serving(shop, module):
+    """Only while it is measured, so that its idle polling is charged to nobody else."""
+    port = ports.of("http 1")
     options = f"--port {port} --loop uvloop --http httptools --no-access-log --log-level warning --no-proxy-headers"
     process = subprocess.Popen(  # noqa: ASYNC220
         [sys.executable, "-m", "uvicorn", f"benchmarks.baselines.{module}:app", *options.split()],
-        env=os.environ | {"BASELINE_DSN": shop.sandbox.dsn("baseline")},
+        env=os.environ | {"BASELINE_DSN": shop.dsn("baseline")},
         cwd=ROOT,
     )
 
@@ -46,51 +50,40 @@ async def serving(shop, module, number):
 
     try:
         await eventually(listening)
-        yield Peer(shop, port, process.pid)
+        yield _Peer(shop, port, process.pid)
     finally:
         process.kill()
         process.wait()
 
 
-class Peer:
+class _Peer(Server):
     def __init__(self, shop, port, pid):
-        self._shop, self.port, self._pid = shop, port, pid
-
-    def meter(self):
-        return Meter([self._pid], self._shop.sandbox.postmaster)
-
-    async def cost_of_reads(self, count):
-        requests = list(self._shop.reads(count))
-        meter = self.meter()
-        load.expect(200, await load.flat_out(self.port, requests))
-        return meter.cost(count)
-
-    async def cost_of_sagas(self, count):
-        requests = list(self._shop.orders(count))
-        meter = self.meter()
-        load.expect(202, await load.flat_out(self.port, requests))
-        await self.settled()
-        return meter.cost(count)
+        super().__init__(port, [pid], shop.postmasters[:1])
+        self._shop = shop
 
     async def settled(self):
-        unfinished = "SELECT true FROM dbos.workflow_status WHERE status IN ('PENDING', 'ENQUEUED')"
-        while await self._shop.value("baseline", unfinished):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+        await self._shop.until_none("baseline", "SELECT FROM dbos.workflow_status WHERE status = 'PENDING'")
+        assert await self._shop.value(
+            "baseline",
+            "SELECT count(*) = (SELECT count(*) FROM orders WHERE status = 'PENDING') "
+            "FROM dbos.workflow_status WHERE status = 'SUCCESS'",
+        )
 
 
 async def pgbench(shop, count, per_second=None):
     """Returns the cost, and each transaction's seconds. pgbench is the load generator, so only PostgreSQL counts."""
     each = max(1, count // load.CLIENTS)
-    program = postgres_binaries.find(None, {}, shop.sandbox.folder.sockets) / "pgbench"
+    program = Path(psutil.Process(shop.postmasters[0]).exe()).with_name("pgbench")
     with TemporaryDirectory() as logs:
-        meter = Meter([], shop.sandbox.postmaster)
+        meter = Meter([], shop.postmasters[:1])
         done = await run(
             *(program, "--no-vacuum", "--protocol=prepared", f"--client={load.CLIENTS}", f"--transactions={each}"),
             *(f"--define=skus={shop.skus}", f"--file={BASELINES / 'accept.sql'}", "--log", f"--log-prefix={logs}/log"),
             *([f"--rate={per_second}"] if per_second else []),
-            shop.sandbox.dsn("baseline"),
+            shop.dsn("baseline"),
         )
         assert done.returncode == 0, done.stderr
         cost = meter.cost(each * load.CLIENTS)
         lines = [line for log in Path(logs).iterdir() for line in log.read_text().splitlines()]
+    cost = replace(cost, per_second=float(re.search(r"tps = ([\d.]+)", done.stdout)[1]))
     return cost, [int(line.split()[2]) / 1e6 for line in lines]

@@ -1,4 +1,4 @@
-"""Andes under load: a sandbox with a catalogue, and ways to see how far its sagas have got."""
+"""Andes under load: a catalogue, the work to send it, and ways to see how far its sagas have got."""
 
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -15,31 +15,76 @@ _LISTENERS = ("payments", "webhooks", "crm")
 
 
 @asynccontextmanager
-async def open_shop(skus=SKUS, **options):
-    async with fresh_sandbox(**options) as (sandbox, driver), AsyncExitStack() as connections:
-        await driver.sell(**{work.sku(n): work.ON_HAND for n in range(skus)})
-        shop = Shop(sandbox, driver, await driver.token("shop"), skus, connections)
+async def open_shop(skus=SKUS, *, with_erp=False, **options):
+    """A sandbox."""
+    async with (
+        fresh_sandbox(**options) as (sandbox, driver),
+        Shop(sandbox.port, [sandbox.process.pid], [sandbox.postmaster], sandbox.dsn) as shop,
+    ):
+        await shop.stock_up(driver, skus, with_erp=with_erp)
         yield shop
         await shop.settled()
 
 
-class Shop:
-    def __init__(self, sandbox, driver, token, skus, connections):
-        self.sandbox, self.driver, self.token, self.skus = sandbox, driver, token, skus
-        self.port, self.servers = sandbox.port, [sandbox.process.pid]
-        self._closing, self._connections = connections, {}
+class Server:
+    """Andes or a baseline. A subclass gives `settled`, which waits for the end of every saga."""
+
+    def __init__(self, port, servers, postmasters):
+        self.port, self.servers, self.postmasters = port, servers, postmasters
+
+    def meter(self):
+        return Meter(self.servers, self.postmasters)
+
+    async def cost_of(self, requests, status, *, to_the_end=False, clients=load.CLIENTS):
+        requests = list(requests)
+        meter = self.meter()
+        load.expect(status, await load.flat_out(self.port, requests, clients))
+        if to_the_end:
+            await self.settled()
+        return meter.cost(len(requests))
+
+    async def at_rate(self, requests, status, per_second, *, to_the_end=False):
+        """Returns the cost, and the answers."""
+        requests = list(requests)
+        meter = self.meter()
+        answers = load.expect(status, await load.at_rate(self.port, requests, per_second))
+        if to_the_end:
+            await self.settled()
+        return meter.cost(len(requests)), answers
+
+
+class Shop(Server):
+    def __init__(self, port, servers, postmasters, dsn):
+        super().__init__(port, servers, postmasters)
+        self.dsn = dsn
+        self._connections = {}
+
+    async def __aenter__(self):
+        return self
+
+    async def __aexit__(self, *_):
+        for connection in self._connections.values():
+            connection.terminate()
+
+    async def stock_up(self, driver, skus, *, with_erp=False):
+        self.driver, self.skus, self.token = driver, skus, await driver.token("shop")
+        await driver.sell(**{work.sku(n): work.ON_HAND for n in range(skus)})
+        if not with_erp:
+            # The simulated ERP shares its PostgreSQL, so its change capture would read everyone's WAL, a baseline's
+            # too. A real ERP has a server of its own.
+            await driver.outage("erp")
 
     async def database(self, name):
         if name not in self._connections:
-            self._connections[name] = await asyncpg.connect(self.sandbox.dsn(name))
-            self._closing.push_async_callback(self._connections[name].close)
+            self._connections[name] = await asyncpg.connect(self.dsn(name))
         return self._connections[name]
 
     async def value(self, database, sql, *arguments):
         return await (await self.database(database)).fetchval(sql, *arguments)
 
-    def meter(self):
-        return Meter(self.servers, self.sandbox.postmaster)
+    async def until_none(self, database, sql):
+        while await self.value(database, f"SELECT EXISTS ({sql})"):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
 
     def reads(self, count):
         return work.stock_reads(self.token, self.skus, count)
@@ -48,14 +93,17 @@ class Shop:
         return work.orders(self.token, self.skus, count, **options)
 
     async def backlog(self):
-        """Orders whose sagas have not ended. Each has a timer."""
-        return await self.value("orders", "SELECT count(*) FROM jobs WHERE kind = 'saga'")
+        """Orders whose sagas have not ended."""
+        return await self.value("orders", "SELECT count(*) FROM orders WHERE waiting_for IS NOT NULL")
 
     async def settled(self):
-        """Waits for every saga to end, and for the gateway's callbacks, which can come later."""
-        for database in ("orders", "sandbox", "payments"):
-            while await self.value(database, "SELECT true FROM jobs WHERE kind IN ('saga', 'callback', 'charge')"):  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        """The gateway's callbacks count too, though they can come after the end."""
+        await self.until_none("orders", "SELECT FROM orders WHERE waiting_for IS NOT NULL")
+        for database in ("sandbox", "payments"):
+            await self.until_none(database, "SELECT FROM jobs WHERE kind IN ('callback', 'charge')")
+
+    async def cost_of_sagas(self, count, *, clients=load.CLIENTS, **options):
+        return await self.cost_of(self.orders(count, **options), 202, to_the_end=True, clients=clients)
 
     @asynccontextmanager
     async def sagas_held(self):
@@ -65,21 +113,9 @@ class Shop:
                 connection = await self.database(name)
                 await locks.enter_async_context(connection.transaction())
                 await connection.execute("LOCK inbox IN EXCLUSIVE MODE")
-            # Past the point where admission has seen that the sagas stand still.
-            load.expect(202, await load.flat_out(self.port, self.orders(600)))
+            # Admission must see that the sagas stand still, or it would hold orders back for them.
+            await self.until_none(
+                "orders", "SELECT FROM orders WHERE partner_id = 'shop' AND updated_at > now() - interval '2 s'"
+            )
             yield
         await self.settled()
-
-    async def cost_of(self, requests, status, *, then=None, clients=load.CLIENTS):
-        requests = list(requests)
-        meter = self.meter()
-        load.expect(status, await load.flat_out(self.port, requests, clients))
-        if then:
-            await then()
-        return meter.cost(len(requests))
-
-    async def cost_of_reads(self, count):
-        return await self.cost_of(self.reads(count), 200)
-
-    async def cost_of_sagas(self, count, *, clients=load.CLIENTS, **options):
-        return await self.cost_of(self.orders(count, **options), 202, then=self.settled, clients=clients)

@@ -13,6 +13,7 @@ from andes.messaging.transport import Lag, Transport
 from andes.rpc.server import Service
 from andes.runtime.clock import Clock
 from andes.runtime.loops import Backoff, Loop, Poller, every
+from andes.settings import Retention
 from andes.storage import job_failures, jobs
 from andes.storage.database import Database
 from andes_contracts.base import Model
@@ -24,6 +25,7 @@ Data = TypeVar("Data", bound=Model)
 # The packages whose tables are in every hosted database.
 SHARED_TABLES = ("andes.storage", "andes.messaging")
 PRUNE_EVERY = timedelta(minutes=10)
+_USUAL = Retention()
 
 
 class Reading(NamedTuple):
@@ -35,7 +37,9 @@ class Reading(NamedTuple):
 
 
 class Host:
-    def __init__(self, database: Database, transport: Transport, clock: Clock, backoff: Backoff) -> None:
+    def __init__(
+        self, database: Database, transport: Transport, clock: Clock, backoff: Backoff, retention: Retention = _USUAL
+    ) -> None:
         self.name = database.name
         self.database = database
         self.transport = transport
@@ -50,7 +54,8 @@ class Host:
         # For each system that it calls, whether the breaker is open.
         self.breakers: dict[str, Callable[[], bool]] = {}
         self.probes: list[Callable[[], Awaitable[list[Reading]]]] = []
-        self.prune("inbox", consumer.prune_inbox)
+        self._keep("inbox", "received_at", timedelta(seconds=retention.repeats_seconds))
+        self._keep("idempotency_keys", "created_at", timedelta(seconds=retention.keys_seconds))
         self.prune("job failures", job_failures.prune)
 
     def answer(self, handlers: Handlers) -> None:
@@ -88,6 +93,12 @@ class Host:
 
     def prune(self, what: str, prune: Callable[[Database, datetime], Awaitable[None]]) -> None:
         self.repeat(f"{what} pruning", PRUNE_EVERY, partial(self._with_time, prune))
+
+    def _keep(self, table: str, since: str, kept_for: timedelta) -> None:
+        async def prune() -> None:
+            await self.database.prune(table, f"{since} < $1", self.clock.now() - kept_for)
+
+        self.repeat(f"{table} pruning", min(PRUNE_EVERY, kept_for / 4), prune)
 
     async def _with_time(self, step: Callable[[Database, datetime], Awaitable[None]]) -> None:
         await step(self.database, self.clock.now())

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 from typing import Generic, TypeVar
 
 from opentelemetry.trace import SpanKind
@@ -23,9 +22,6 @@ Data = TypeVar("Data", bound=Model)
 
 # A handler touches only its own database. Anything slow or outside is a job that it schedules.
 Handler = Callable[[Transaction, list[Event[Data]]], Awaitable[None]]
-
-# A repeat that comes later than this is still harmless: effects are idempotent by business id.
-REPEATS_DROPPED_FOR = timedelta(days=1)
 
 
 class Consumer(Generic[Data]):
@@ -115,7 +111,3 @@ class Consumer(Generic[Data]):
         )
         unseen = {(row["source"], row["id"]): True for row in rows}
         return [e for e in events if e.message.key is None or unseen.pop((e.source, e.id), False)]
-
-
-async def prune_inbox(database: Database, now: datetime) -> None:
-    await database.prune("inbox", "received_at < $1", now - REPEATS_DROPPED_FOR)

@@ -1,17 +1,16 @@
-"""Typed events to and from CloudEvents."""
+"""Typed events to and from CloudEvents, each in one pass. The tests read them back with the CloudEvents SDK."""
 
+import secrets
+import time
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Generic, TypeVar
+from datetime import UTC, datetime
+from typing import Annotated, Generic, Literal, TypeVar
 
-from cloudevents.core.exceptions import BaseCloudEventException
-from cloudevents.core.formats.json import JSONFormat
-from cloudevents.core.v1.event import CloudEvent
-from pydantic import ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic_core import to_json
 
 from andes.messaging.transport import Message
 from andes.runtime.faults import Mistake
-from andes.runtime.ids import new_id
 from andes.telemetry import trace
 from andes.telemetry.trace import Trace
 from andes_contracts import topics
@@ -20,7 +19,7 @@ from andes_contracts.topics import Topic
 
 Data = TypeVar("Data", bound=Model, covariant=True)
 
-_FORMAT = JSONFormat()
+_Name = Annotated[str, Field(min_length=1)]
 _HOME = {model: (topic, name) for topic in topics.ALL for name, model in topic.events.items()}
 
 
@@ -38,12 +37,27 @@ class Event(Generic[Data]):
     message: Message
 
 
+class _Envelope(BaseModel):
+    specversion: Literal["1.0"] = "1.0"
+    id: _Name
+    source: _Name
+    type: str
+    time: AwareDatetime = Field(strict=True, default_factory=lambda: datetime.now(UTC))
+    # Extensions that are not what we expect cost only the trace.
+    correlationid: object = ""
+    traceparent: object = None
+    partnerid: object = None
+    data: object = None
+
+
 def encode(data: Model, source: str, now: datetime) -> Message:
     topic, type_name = _HOME[type(data)]
     key: str | None = getattr(data, topic.key, None)
     following = trace.current()
-    attributes = {
-        "id": new_id(),
+    event = {
+        "specversion": "1.0",
+        # Sorts by time, which keeps the consumers' index of ids compact.
+        "id": f"{time.time_ns():x}{secrets.token_hex(8)}",
         "source": f"/andes/{source}",
         "type": type_name,
         "subject": key,
@@ -52,35 +66,24 @@ def encode(data: Model, source: str, now: datetime) -> Message:
         "correlationid": following.correlation_id,
         "traceparent": following.traceparent,
         "partnerid": following.partner_id,
+        "data": data,
     }
-    event = CloudEvent(
-        {name: value for name, value in attributes.items() if value is not None},
-        data.model_dump(mode="json", exclude_none=True),
-    )
-    return Message(topic.address.format_map(vars(data)), key, _FORMAT.write(event))
+    payload = to_json({name: value for name, value in event.items() if value is not None}, exclude_none=True)
+    return Message(topic.address.format_map(vars(data)), key, payload)
 
 
 def decode(topic: Topic[Data], message: Message) -> Event[Data]:
     try:
-        event = _FORMAT.read(_require_identity, message.payload)
-    except (ValueError, TypeError, AttributeError, KeyError, RecursionError, BaseCloudEventException):
+        event = _Envelope.model_validate_json(message.payload)
+    except ValidationError:
         raise Undeliverable("not a CloudEvent in JSON") from None
-    if event.get_type() not in topic.events:
+    if event.type not in topic.events:
         raise Undeliverable("an event type that this topic does not have")
     try:
-        data = topic.events[event.get_type()].model_validate(event.get_data(), by_name=False)
+        data = topic.events[event.type].model_validate(event.data, by_name=False)
     except ValidationError as error:
         fields = sorted({".".join(map(str, ("data", *detail["loc"]))) for detail in error.errors()})
         raise Undeliverable(f"invalid {', '.join(fields[:5])}") from None
-    attributes = event.get_attributes()
-    following = trace.continue_from(str(attributes.get("correlationid", "")), str(attributes.get("traceparent")))
-    if partner_id := attributes.get("partnerid"):
-        following = following._replace(partner_id=str(partner_id))
-    return Event(event.get_source(), event.get_id(), attributes["time"], following, data, message)
-
-
-def _require_identity(attributes: dict[str, object], data: dict[str, object] | str | bytes | None) -> CloudEvent:
-    # The library would make up a missing id, and a repeat would then pass for a new event.
-    if "id" not in attributes:
-        raise KeyError("id")
-    return CloudEvent(attributes, data)
+    correlation_id, traceparent, _ = trace.continue_from(str(event.correlationid or ""), str(event.traceparent))
+    following = Trace(correlation_id, traceparent, str(event.partnerid) if event.partnerid else None)
+    return Event(event.source, event.id, event.time, following, data, message)

@@ -1,5 +1,7 @@
 """An event is written with its change, in one transaction, and relayed afterwards."""
 
+import asyncio
+import time
 from datetime import datetime
 
 from andes.messaging import envelope
@@ -10,6 +12,10 @@ from andes.storage.database import Database, Transaction, Write
 from andes_contracts.base import Model
 
 BATCH = 500
+# After each turn the relay rests this many times as long as the turn took. On a busy machine events then travel
+# in larger batches, and every step after this one shares its statements and commits among more orders.
+REST_FACTOR = 8
+LONGEST_REST_SECONDS = 0.25
 _APPEND = Write("""
     INSERT INTO outbox (topic, key, payload, created_at)
     SELECT * FROM unnest({}::text[], {}::text[], {}::bytea[], {}::timestamptz[])""")
@@ -40,8 +46,9 @@ class Relay:
         while True:
             # An empty outbox, as it mostly is when polled, costs one query.
             if self._has_news or await lag(self._database):
-                self._has_news = False
+                self._has_news, began = False, time.monotonic()
                 await self.drain()
+                await asyncio.sleep(min(REST_FACTOR * (time.monotonic() - began), LONGEST_REST_SECONDS))
             await self._alarm.wait(POLL)
 
     async def drain(self) -> None:

@@ -7,6 +7,7 @@ from uuid import UUID
 from asyncpg import Record
 from pydantic import TypeAdapter
 
+from andes.channels import LONGEST_RESERVATION
 from andes.orders.model import Order, Purchase, Refund, Shipment
 from andes.runtime.ids import new_id
 from andes.storage import idempotency
@@ -55,7 +56,7 @@ _UPDATE = Write(f"""
     WHERE orders.id = fields.id""")
 
 
-def insert(tx: Transaction, order: Order, personal_data: bytes, following: Trace) -> None:
+def insert(tx: Transaction, order: Order, personal_data: bytes | None, following: Trace) -> None:
     """Deferred: flush before reading it in the same transaction."""
     document = _ORDER.dump_json(order, exclude={"sealed_token"}).decode()
     tx.defer(_INSERT, (document, order.sealed_token, order.waiting_for, personal_data, *following))
@@ -207,4 +208,5 @@ async def lapse_claim(tx: Transaction, held: Claim) -> None:
 
 
 async def prune_claims(database: Database, now: datetime) -> None:
-    await database.prune("order_claims", "leased_until < $1", now - idempotency.KEPT_FOR)
+    """By then, whatever was reserved under a lapsed claim has expired."""
+    await database.prune("order_claims", "leased_until < $1", now - LONGEST_RESERVATION)

@@ -1,10 +1,12 @@
 """Stripe's PaymentIntents API, through Stripe's own SDK."""
 
+import json
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
+from urllib.parse import quote_plus
 
 import aiohttp
 import stripe
@@ -46,13 +48,19 @@ def from_minor_units(units: int, currency: str) -> Decimal:
 class StripeGateway:
     def __init__(self, account: StripeAccount, http: aiohttp.ClientSession) -> None:
         self._account = account
-        self._stripe = stripe.StripeClient(
+        self._client = stripe.StripeClient(
             account.api_key,
             base_addresses={"api": account.api_url},
             http_client=stripe.AIOHTTPClient(timeout=TIMEOUT, session=http),
             # Our retries are durable, and look before they act.
             max_network_retries=0,
-        ).v1
+        )
+        self._stripe = self._client.v1
+
+    async def _intents(self, method: str, path: str, **params: object) -> Intent:
+        """A raw request, since making the SDK's objects of a reply costs as much as fetching it."""
+        reply = await self._client.raw_request_async(method, f"/v1/payment_intents{path}", **params)  # type: ignore[no-untyped-call]
+        return _intent(reply.data)
 
     async def create(self, amount: Decimal, currency: str, metadata: Mapping[str, str], key: str) -> Intent:
         units = minor_units(amount, currency)
@@ -60,34 +68,31 @@ class StripeGateway:
             return Intent(None, State.DECLINED, "invalid_amount")
         with _answer_or_unavailable():
             try:
-                created = await self._stripe.payment_intents.create_async(
-                    {
-                        "amount": units,
-                        "currency": currency.lower(),
-                        "allowed_payment_method_types": ["card"],
-                        "metadata": dict(metadata),
-                    },
-                    {"idempotency_key": key},
+                return await self._intents(
+                    "post",
+                    "",
+                    amount=units,
+                    currency=currency.lower(),
+                    allowed_payment_method_types=["card"],
+                    metadata=dict(metadata),
+                    idempotency_key=key,
                 )
             except stripe.InvalidRequestError as error:
                 if error.code in _BAD_AMOUNT or error.param in _BAD_AMOUNT:
                     return Intent(None, State.DECLINED, error.code or "invalid_amount")
                 raise
-        return _intent(created)
 
     async def confirm(self, reference: str, token: str, key: str) -> Intent:
         # A card token is not a PaymentMethod, but Stripe makes one from it.
         card: dict[str, Any] = {"payment_method": token}
         if token.startswith("tok_"):
             card = {"payment_method_data": {"type": "card", "card": {"token": token}}}
-        params: Any = {"return_url": self._account.return_url, **card}
+        params = {"return_url": self._account.return_url, "idempotency_key": key, **card}
         with _answer_or_unavailable():
             try:
-                return _intent(
-                    await self._stripe.payment_intents.confirm_async(reference, params, {"idempotency_key": key})
-                )
+                return await self._intents("post", f"/{quote_plus(reference)}/confirm", **params)
             except stripe.CardError as error:
-                return Intent(reference, State.DECLINED, _decline_code(error.error))
+                return Intent(reference, State.DECLINED, _decline_code(error.error.to_dict() if error.error else {}))
             except stripe.InvalidRequestError as error:
                 intent = await self.look_up(reference)
                 if intent.state is not State.NEW:
@@ -98,12 +103,12 @@ class StripeGateway:
 
     async def look_up(self, reference: str) -> Intent:
         with _answer_or_unavailable():
-            return _intent(await self._stripe.payment_intents.retrieve_async(reference))
+            return await self._intents("get", f"/{quote_plus(reference)}")
 
     async def void(self, reference: str) -> Intent:
         with _answer_or_unavailable():
             try:
-                return _intent(await self._stripe.payment_intents.cancel_async(reference))
+                return await self._intents("post", f"/{quote_plus(reference)}/cancel")
             except stripe.InvalidRequestError:
                 return await self.look_up(reference)
 
@@ -135,10 +140,12 @@ class StripeGateway:
 
     def reference_in_callback(self, body: bytes, signature: str) -> str | None:
         try:
-            event = stripe.Webhook.construct_event(body, signature, self._account.callback_secret)
+            secret, tolerance = self._account.callback_secret, stripe.Webhook.DEFAULT_TOLERANCE
+            stripe.WebhookSignature.verify_header(body, signature, secret, tolerance)
+            event = json.loads(body)
         except (stripe.SignatureVerificationError, ValueError, TypeError):
             raise BadSignature from None
-        return str(event.data.object["id"]) if event.type.startswith("payment_intent.") else None
+        return str(event["data"]["object"]["id"]) if event["type"].startswith("payment_intent.") else None
 
 
 @contextmanager
@@ -155,25 +162,25 @@ def _answer_or_unavailable() -> Iterator[None]:
         raise Unavailable(f"the gateway: {type(error).__name__}") from None
 
 
-def _intent(intent: stripe.PaymentIntent) -> Intent:
-    error, action = getattr(intent, "last_payment_error", None), getattr(intent, "next_action", None)
-    match intent.status:
+def _intent(intent: Mapping[str, Any]) -> Intent:
+    reference, error, action = intent["id"], intent.get("last_payment_error"), intent.get("next_action") or {}
+    match intent["status"]:
         case "succeeded":
-            return Intent(intent.id, State.APPROVED)
+            return Intent(reference, State.APPROVED)
         case "canceled":
-            return Intent(intent.id, State.VOIDED)
+            return Intent(reference, State.VOIDED)
         case "requires_payment_method" if error:
-            return Intent(intent.id, State.DECLINED, _decline_code(error))
+            return Intent(reference, State.DECLINED, _decline_code(error))
         case "requires_payment_method" | "requires_confirmation":
-            return Intent(intent.id, State.NEW)
-        case "requires_action" if redirect := getattr(action, "redirect_to_url", None):
-            return Intent(intent.id, State.ACTION_REQUIRED, redirect.url)
+            return Intent(reference, State.NEW)
+        case "requires_action" if redirect := action.get("redirect_to_url"):
+            return Intent(reference, State.ACTION_REQUIRED, redirect["url"])
         case _:
-            return Intent(intent.id, State.PROCESSING)
+            return Intent(reference, State.PROCESSING)
 
 
-def _decline_code(error: object) -> str:
-    return getattr(error, "decline_code", None) or getattr(error, "code", None) or "declined"
+def _decline_code(error: Mapping[str, Any]) -> str:
+    return error.get("decline_code") or error.get("code") or "declined"
 
 
 def _refund_outcome(refund: stripe.Refund) -> RefundOutcome:

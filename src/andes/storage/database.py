@@ -13,9 +13,10 @@ from asyncpg import Record
 from andes.runtime.batches import Batches, Item, Result
 from andes.runtime.faults import Unavailable
 from andes.runtime.loops import cancel
+from andes.storage.pool import Pool
 
 if TYPE_CHECKING:
-    Connection = asyncpg.Connection[Record] | asyncpg.pool.PoolConnectionProxy[Record]
+    from andes.storage.pool import Connection
 
 # Failures that pass, as opposed to a query that is wrong.
 OUTAGES = (
@@ -27,7 +28,6 @@ OUTAGES = (
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.InternalClientError,
 )
-_WAIT_FOR_CONNECTION_SECONDS = 10
 _LONGEST_QUERY_SECONDS = 60
 # Nearly every query looks up a few rows by key. Each is planned once, and for an index even while its
 # table is small: a queue that was empty when it was last analysed can hold a million rows a minute later.
@@ -154,7 +154,7 @@ def _as_one_statement(writes: tuple[Write, ...]) -> str:
 
 
 class Database:
-    def __init__(self, name: str, pool: "asyncpg.Pool[Record]") -> None:
+    def __init__(self, name: str, pool: Pool) -> None:
         self.name = name
         self._pool = pool
         # Lets a transaction wake the loop in this process that will pick up what it wrote.
@@ -163,13 +163,19 @@ class Database:
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator["Connection"]:
+        connection, is_sound = None, False
         try:
-            async with self._pool.acquire(timeout=_WAIT_FOR_CONNECTION_SECONDS) as connection:
-                yield connection
+            yield (connection := await self._pool.take())
+            is_sound = True
         except Exception as error:
             if is_outage(error):
                 raise Unavailable(f"the {self.name} database: {type(error).__name__}") from error
+            is_sound = True
             raise
+        finally:
+            # After an outage or a cancellation, nobody knows what state it is in.
+            if connection:
+                self._pool.give_back(connection, is_sound=is_sound)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -280,21 +286,15 @@ class Database:
 
 @asynccontextmanager
 async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIterator[Database]:
-    pool = await asyncpg.create_pool(
-        dsn,
-        min_size=1,
-        max_size=connections,
-        command_timeout=_LONGEST_QUERY_SECONDS,
-        reset=_keep_session,
-        server_settings={"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS},
+    settings = {"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS}
+    pool = Pool(
+        lambda: asyncpg.connect(dsn, command_timeout=_LONGEST_QUERY_SECONDS, server_settings=settings), connections
     )
+    # So that a wrong DSN shows at the start.
+    pool.give_back(await pool.take(), is_sound=True)
     database = Database(name, pool)
     try:
         yield database
     finally:
-        pool.terminate()
+        pool.close()
         await cancel([task for batches in database._batches.values() for task in batches.running])
-
-
-async def _keep_session(_: object) -> None:
-    """Nothing here leaves session state behind, so the driver's reset would be a wasted round trip."""

@@ -10,10 +10,9 @@ from uuid import UUID, uuid4
 from pydantic_core import to_json
 
 from andes.problems import Problem
-from andes.storage.database import Database, Queries, Transaction, Write, columns
+from andes.storage.database import Queries, Transaction, Write, columns
 from andes_contracts.problems import Code
 
-KEPT_FOR = timedelta(hours=24)
 # After this, a retry may take over from an attempt that has not finished.
 LEASE = timedelta(seconds=8)
 REPLAYED = {"Idempotent-Replayed": "true"}
@@ -107,7 +106,3 @@ async def give_up(queries: Queries, attempt: Attempt) -> None:
         "UPDATE idempotency_keys SET leased_until = 'epoch' WHERE partner_id = $1 AND key = $2 AND attempt = $3",
         *(attempt.partner_id, attempt.key, attempt.id),
     )
-
-
-async def prune(database: Database, now: datetime) -> None:
-    await database.prune("idempotency_keys", "created_at < $1", now - KEPT_FOR)

@@ -162,7 +162,7 @@ async def open_log(dsn: str, clock: Clock, retention: timedelta = timedelta(days
     session = _Session(dsn, clock)
     async with open_database("events", dsn) as database:
         transport = PostgresLog(database, session, clock)
-        pruning = every(min(retention, timedelta(minutes=10)), clock, lambda: transport.prune(retention))
+        pruning = every(min(retention / 4, timedelta(minutes=10)), clock, lambda: transport.prune(retention))
         try:
             async with in_background({"events pruning": pruning}, clock):
                 yield transport

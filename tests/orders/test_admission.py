@@ -1,0 +1,67 @@
+import asyncio
+from collections import Counter
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+
+from andes.orders import admission
+from andes.orders.admission import Admission
+from andes.payments.stripe_gateway import StripeGateway
+from tests.support.orders import order_body
+from tests.support.waiting import Gate, eventually
+
+MOST_PENDING = 4
+
+
+@pytest.fixture
+def narrow(monkeypatch):
+    """Ask for this before `layer`. However slow the machine, one payment counts as movement for the whole test."""
+    real = Admission.__init__
+    monkeypatch.setattr(
+        Admission, "__init__", lambda self, database, clock, _: real(self, database, clock, MOST_PENDING)
+    )
+    monkeypatch.setattr(admission, "STANDSTILL", timedelta(hours=1))
+    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 120)
+
+
+async def with_a_full_backlog(layer, monkeypatch):
+    await layer.sell(A=100)
+    await layer.registered()
+    gate = Gate(monkeypatch, StripeGateway, "confirm")
+    for _ in range(MOST_PENDING):
+        await layer.place()
+    return gate
+
+
+async def test_behind_a_full_backlog_a_few_wait_and_the_rest_are_refused_at_once(narrow, layer, monkeypatch):
+    gate = await with_a_full_backlog(layer, monkeypatch)
+    waiting = [asyncio.create_task(layer.post_order(order_body())) for _ in range(MOST_PENDING // 2)]
+    door = layer.process.hosts["orders"].handlers["createOrder"].__self__._admission._doors["shop"]
+    await eventually(lambda: door.is_full and len(door.waiting) == len(waiting))
+
+    body, key = order_body(), uuid4()
+    refused = await layer.post_order(body, key=key)
+    assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
+    assert await layer.available() == 100 - 1 - MOST_PENDING
+    # Another partner has a backlog of its own.
+    await layer.place(client="marketplace")
+
+    gate.open()
+    assert [reply.status_code for reply in await asyncio.gather(*waiting)] == [202, 202]
+    assert (await layer.post_order(body, key=key)).status_code == 202
+
+
+async def test_a_request_does_not_wait_for_ever(narrow, layer, monkeypatch):
+    await with_a_full_backlog(layer, monkeypatch)
+    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.05)
+    assert (await layer.post_order(order_body())).status_code == 503
+
+
+async def test_orders_are_still_accepted_while_no_event_can_be_published(narrow, layer, monkeypatch):
+    await layer.sell(A=100)
+    gate = Gate(monkeypatch, layer.process.transport, "publish")
+    replies = [await layer.post_order(order_body()) for _ in range(3 * MOST_PENDING)]
+    assert Counter(reply.status_code for reply in replies) == {202: 3 * MOST_PENDING}
+    gate.open()
+    await eventually(layer.oms_orders, lambda orders: len(orders) == 3 * MOST_PENDING)

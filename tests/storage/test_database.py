@@ -1,0 +1,88 @@
+import asyncio
+
+import pytest
+
+from andes.runtime.faults import Unavailable
+from andes.storage import pool
+from andes.storage.database import Write, open_database
+from tests.support.waiting import eventually
+
+ADD = Write("INSERT INTO inbox (source, id, received_at) SELECT 'test', unnest({}::text[]), now()")
+REMOVE = Write("DELETE FROM inbox WHERE id = ANY ({}::text[])", unless_all=LookupError)
+BACKEND = "SELECT pg_backend_pid()"
+
+
+@pytest.fixture
+async def database(dsns):
+    async with open_database("oms", dsns["oms"], connections=2) as opened:
+        yield opened
+
+
+async def ids(database):
+    return [row["id"] for row in await database.fetch("SELECT id FROM inbox ORDER BY id")]
+
+
+async def write(database, *writes, after_a_query=False):
+    async with database.transaction() as tx:
+        if after_a_query:
+            await tx.execute("INSERT INTO inbox VALUES ('test', 'early', now())")
+        for each, key in writes:
+            tx.defer(each, (key,))
+
+
+@pytest.mark.parametrize("after_a_query", [False, True])
+async def test_a_write_that_misses_one_of_its_rows_undoes_the_whole_transaction(database, after_a_query):
+    await write(database, (ADD, "a"))
+    with pytest.raises(LookupError):
+        await write(database, (ADD, "b"), (REMOVE, "a"), (REMOVE, "missing"), after_a_query=after_a_query)
+    assert await ids(database) == ["a"]
+    await write(database, (ADD, "b"), (REMOVE, "a"))
+    assert await ids(database) == ["b"]
+
+
+async def test_work_done_together_shares_a_commit_and_a_failure_is_one_callers_alone(database):
+    async def add(tx, keys):
+        for key in keys:
+            tx.defer(ADD, (key,))
+        return [await tx.value("SELECT txid_current()")] * len(keys)
+
+    assert len(set(await asyncio.gather(*(database.together(add, key) for key in "abc")))) == 1
+    outcomes = await asyncio.gather(*(database.together(add, key) for key in "dae"), return_exceptions=True)
+    assert [isinstance(outcome, Exception) for outcome in outcomes] == [False, True, False]
+    assert await ids(database) == list("abcde")
+
+
+async def test_connections_are_used_again_and_their_number_is_bounded(database):
+    assert len(set(await asyncio.gather(*(database.value(BACKEND) for _ in range(20))))) <= 2
+
+
+async def test_waiting_too_long_for_a_connection_is_an_outage_and_costs_no_place(database, monkeypatch):
+    async with database.transaction(), database.transaction():
+        with monkeypatch.context() as patch:
+            patch.setattr(pool, "WAIT_SECONDS", 0.01)
+            with pytest.raises(Unavailable):
+                await database.value(BACKEND)
+    async with database.transaction() as first, database.transaction() as second:
+        assert await first.value(BACKEND) != await second.value(BACKEND)
+
+
+async def test_a_connection_that_died_or_lay_idle_too_long_is_replaced(database, monkeypatch):
+    with pytest.raises(Unavailable):
+        await database.value("SELECT pg_terminate_backend(pg_backend_pid())")
+    backend = await database.value(BACKEND)
+    monkeypatch.setattr(pool, "LONGEST_IDLE_SECONDS", 0)
+    assert await database.value(BACKEND) != backend
+
+
+async def test_a_cancelled_transaction_leaves_nothing_and_holds_no_lock(database):
+    async def hang():
+        async with database.transaction() as tx:
+            await tx.execute("INSERT INTO inbox VALUES ('test', 'a', now())")
+            await tx.execute("SELECT pg_sleep(600)")
+
+    hanging = asyncio.create_task(hang())
+    await eventually(lambda: database.value("SELECT true FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
+    hanging.cancel()
+    await asyncio.gather(hanging, return_exceptions=True)
+    await write(database, (ADD, "a"))
+    assert await ids(database) == ["a"]
