@@ -70,7 +70,7 @@ def test_paying_through_a_second_intent_is_caught(monkeypatch):
 
 
 def test_refunding_the_whole_order_for_a_short_pick_is_caught(monkeypatch):
-    monkeypatch.setattr(fulfillment, "_worth", lambda order, _: order.purchase.total)
+    monkeypatch.setattr(refunds, "worth", lambda order, _: order.purchase.total)
 
     assert caught_as("the money kept is not what shipped")
 

@@ -59,7 +59,7 @@ class StripeGateway:
 
     async def _intents(self, method: str, path: str, **params: object) -> Intent:
         """A raw request, since making the SDK's objects of a reply costs as much as fetching it."""
-        reply = await self._client.raw_request_async(method, f"/v1/payment_intents{path}", **params)  # type: ignore[no-untyped-call]
+        reply = await self._client.raw_request_async(method, f"/v1/payment_intents{path}", **params)
         return _intent(reply.data)
 
     async def create(self, amount: Decimal, currency: str, metadata: Mapping[str, str], key: str) -> Intent:
