@@ -1,7 +1,5 @@
 """`./run nox` runs every check. `./run nox --list` names the other sessions."""
 
-from pathlib import Path
-
 import nox
 
 # ./run has made the environment already.
@@ -61,9 +59,8 @@ def generate(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
-    """Run every benchmark, or one: -- mirror."""
-    every = sorted(path.stem for path in Path("benchmarks").glob("[a-z]*.py") if path.stem != "rig")
-    for name in session.posargs[:1] or every:
+    """Measure Andes beside its baselines, or run one benchmark by name: -- soak."""
+    for name in session.posargs[:1] or ("costs", "pressure", "growth", "kafka_saga"):
         session.run("python", "-m", f"benchmarks.{name}", *session.posargs[1:])
 
 

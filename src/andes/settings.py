@@ -152,6 +152,8 @@ class Orders(Section):
     digest_key: Key | None = None
     payments_key_name: str | None = None
     payments_public_key: Key | None = None
+    # For each partner: accepted, and not yet confirmed. Beyond it, new orders wait or get 503.
+    most_pending: PositiveInt = 500
 
 
 class Payments(Section):
@@ -204,6 +206,15 @@ class Telemetry(Section):
     metrics_secret: Annotated[SecretStr, Field(min_length=24)] | None = None
 
 
+class Retention(Section):
+    # Partners are promised a day. After it, only the externalOrderId guards against a repeat.
+    keys_seconds: float = Field(default=86_400, ge=30, le=10**9)
+    # A repeated event that comes later is still harmless: effects are idempotent by business id.
+    repeats_seconds: float = Field(default=86_400, ge=30, le=10**9)
+    # For the log in PostgreSQL.
+    log_seconds: float = Field(default=7 * 86_400, ge=30, le=10**9)
+
+
 class Settings(Section):
     # A DSN for each service and adapter, and one for `events`. `flows_owner` is only for migrating.
     databases: dict[str, Secret] = {}
@@ -216,6 +227,7 @@ class Settings(Section):
     longest_retry_seconds: float = Field(default=120, ge=1, le=3600)
     # For each process. One more gets 503.
     most_requests_at_once: PositiveInt = 500
+    retention: Retention = Retention()
     orders: Orders = Orders()
     payments: Payments = Payments()
     webhooks: Webhooks = Webhooks()

@@ -101,7 +101,7 @@ class Process:
     async def add_host(self, name: str) -> Host:
         database = await self.resources.enter_async_context(open_database(name, self.settings.dsn(name)))
         backoff = Backoff(timedelta(seconds=self.settings.longest_retry_seconds))
-        self.hosts[name] = Host(database, self.transport, self.clock, backoff)
+        self.hosts[name] = Host(database, self.transport, self.clock, backoff, self.settings.retention)
         return self.hosts[name]
 
     def channel(self, caller: str, service: str) -> Channel:
@@ -142,7 +142,7 @@ async def open_process(settings: Settings, clock: Clock, names: Iterable[str]) -
 
 def _open_transport(settings: Settings, clock: Clock) -> AbstractAsyncContextManager[Transport]:
     if settings.kafka is None:
-        return open_log(settings.dsn("events"), clock)
+        return open_log(settings.dsn("events"), clock, timedelta(seconds=settings.retention.log_seconds))
     from andes.messaging.kafka.transport import open_kafka
 
     return open_kafka(settings.kafka, clock)
@@ -160,7 +160,10 @@ async def _mount(process: Process, host: Host) -> None:
         case "inventory":
             inventory.mount(host, channels)
         case "orders":
-            orders.mount(host, channels, await _orders_keys(process, host), process.nearest("orders", "inventory"))
+            inventory_channel = process.nearest("orders", "inventory")
+            orders.mount(
+                host, channels, await _orders_keys(process, host), inventory_channel, settings.orders.most_pending
+            )
         case "payments":
             keys = required(settings.payments.private_keys or None, "payments.private_keys")
             await process.keyrings.join_sealing(host, {n: public_key_of(k) for n, k in keys.items()}, payments.SEALED)

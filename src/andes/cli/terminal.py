@@ -1,6 +1,7 @@
 """What all commands share: options, output, and how they end."""
 
 import asyncio
+import gc
 import json
 import signal
 from collections.abc import Callable, Coroutine, Iterator
@@ -45,6 +46,9 @@ def print_json(document: object) -> None:
 
 def run(command: Coroutine[Any, Any, T], *, stopping_is_success: bool = False) -> T:
     """Ctrl-C, SIGTERM or a closed terminal cancels the command once, and lets it clean up."""
+
+    # A request leaves thousands of short-lived objects, which Python would otherwise search for cycles at every 700.
+    gc.set_threshold(20_000)
 
     async def main() -> T:
         task = asyncio.current_task()

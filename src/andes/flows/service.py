@@ -17,7 +17,6 @@ from andes.hosting import Host
 from andes.keyrings.columns import Encrypted
 from andes.rpc.client import TIMEOUT_SECONDS
 from andes.settings import Flows, required
-from andes.storage import idempotency
 from andes.storage.encryption import Digester, Keyring
 from andes_contracts import topics
 from andes_contracts.routes import bind_flows, bind_requests
@@ -45,7 +44,6 @@ async def mount(host: Host, settings: Flows, keyring: Keyring, http: aiohttp.Cli
     host.consume(topics.ORDER_ANSWERS, runner.on_answers)
     host.work(TIMER, runner.on_timer, at_once=4)
     host.work(PROVIDER, runner.call_provider, at_once=32)
-    host.prune("keys", idempotency.prune)
     host.offer(FlowsInspection(host.database), to="operations")
     host.offer(RequestErasure(intake), to="operations")
     host.answer(bind_requests(RequestsApi(host.database, intake, requests, files, shown)))

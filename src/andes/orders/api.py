@@ -2,6 +2,7 @@ from datetime import datetime
 
 from andes.edge.call import Call
 from andes.orders import intake, store, views
+from andes.orders.admission import Admission
 from andes.orders.placing import Placing
 from andes.problems import Problem
 from andes.storage.database import Database
@@ -11,8 +12,9 @@ from andes_contracts.routes import Reply
 
 
 class OrdersApi:
-    def __init__(self, database: Database, placing: Placing) -> None:
+    def __init__(self, database: Database, admission: Admission, placing: Placing) -> None:
         self._database = database
+        self._admission = admission
         self._placing = placing
 
     async def create_order(self, call: Call, *, idempotency_key: str, body: OrderRequest) -> Reply[OrderSummary]:
@@ -20,7 +22,8 @@ class OrdersApi:
         call.caller.check_store(body.fulfillment.store_id, "fulfillment.storeId")
         call.caller.check_payment_mode(body.payment.mode, "payment.mode")
         purchase = intake.read_purchase(body, channel)
-        return await self._placing.place(call, idempotency_key, body, purchase)
+        async with self._admission.admitting(call.caller.partner):
+            return await self._placing.place(call, idempotency_key, body, purchase)
 
     async def get_order(self, call: Call, *, order_id: str) -> Reply[Order]:
         partner_id = call.caller.partner

@@ -6,6 +6,7 @@ from andes.channels import Channels
 from andes.hosting import Host
 from andes.keyrings.columns import Encrypted
 from andes.orders import store, tallies
+from andes.orders.admission import Admission
 from andes.orders.api import OrdersApi
 from andes.orders.commands import Commands, Ownership
 from andes.orders.customers import Customers
@@ -18,7 +19,6 @@ from andes.orders.stockroom import Stockroom
 from andes.orders.vitals import waiting_orders
 from andes.pricebook import feeds
 from andes.rpc.client import TIMEOUT_SECONDS
-from andes.storage import idempotency
 from andes_contracts import topics
 from andes_contracts.routes import bind_orders
 from andes_contracts.rpc.andes.inventory.v1 import InventoryServiceStub
@@ -28,7 +28,7 @@ ENCRYPTED = (Encrypted("orders", "personal_data", owner="id"),)
 SEALED = (Encrypted("orders", "sealed_token", owner="id"),)
 
 
-def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> None:
+def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel, most_pending: int) -> None:
     stockroom = Stockroom(InventoryServiceStub(inventory, timeout=TIMEOUT_SECONDS))
     saga = Saga(host, stockroom)
     feeds.follow(host)
@@ -40,9 +40,9 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel) -> Non
     host.offer(OrderRepairs(host, saga), to="operations")
     host.work(TIMER, saga.on_timer, at_once=200)
     host.probes.append(partial(waiting_orders, host))
-    host.prune("keys", idempotency.prune)
     host.prune("claims", store.prune_claims)
-    host.answer(bind_orders(OrdersApi(host.database, Placing(host, channels, keys, stockroom, saga))))
+    admission = Admission(host.database, host.clock, most_pending)
+    host.answer(bind_orders(OrdersApi(host.database, admission, Placing(host, channels, keys, stockroom, saga))))
     host.offer(Deliveries(host.database, keys.personal_data), to="oms")
     host.offer(customers := Customers(host.database, keys.personal_data), to="operations")
     host.offer(OrdersInspection(host, customers), to="operations")

@@ -25,7 +25,7 @@ SIMULATORS = {
     erp.DATABASE: ("andes.sandbox.erp",),
     wms.DATABASE: ("andes.sandbox.wms",),
 }
-_USERS_MAY_SET = ("adapters", "channels", "flows", "telemetry")
+_USERS_MAY_SET = ("adapters", "channels", "flows", "retention", "telemetry")
 _LIMITS = {"at_once": 16, "per_second": 10_000, "pause_seconds": 1}
 
 
@@ -64,6 +64,7 @@ def settings_for(folder: Folder, url: str, server: Postgres) -> Settings:
         "channels": cast.CHANNELS | users.get("channels", {}),
         "longest_retry_seconds": 4,
         "most_requests_at_once": 5000,
+        "retention": users.get("retention", {}),
         "orders": {
             "encryption_keys": {"first": folder.secret("personal data key")},
             "digest_key": folder.secret("digest key"),
@@ -105,6 +106,7 @@ def _users_settings(folder: Folder) -> dict[str, Any]:
     for key, value in settings.items():
         if key not in _USERS_MAY_SET or not isinstance(value, dict):
             raise Mistake(
-                f"{folder.settings}: {key}: only [adapters.NAME], [channels.NAME], [flows] and [telemetry] can be set."
+                f"{folder.settings}: {key}: "
+                "only [adapters.NAME], [channels.NAME], [flows], [retention] and [telemetry] can be set."
             )
     return settings

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse
 from andes.sandbox.flags import Flags
 from andes.sandbox.keyed_api import keyed_routes
 from andes.sandbox.wms.system import Wms
-from andes.storage.database import Database
+from andes.storage.database import Database, columns
 from andes.storage.encryption import Keyring
 from andes_contracts import models
 
@@ -114,13 +114,7 @@ class Oms:
         reference, body = request.path_params["reference"], await request.body()
         if json.loads(body)["whse"] == CLOSED_STORE:
             return JSONResponse({"err_cd": "WHSE_CLOSED"}, 422)
-        ((number, status),) = await self._database.fetch(
-            f"""
-            INSERT INTO oms_orders (reference, document, stat, cancelled) VALUES ($1, $2, '{OPEN}', '{{}}')
-            ON CONFLICT (reference) DO UPDATE SET reference = $1 RETURNING number, stat
-            """,
-            *(reference, self._keyring.encrypt(body, reference)),
-        )
+        number, status = await self._database.at_once(_take, (reference, self._keyring.encrypt(body, reference)))
         return (
             JSONResponse({"err_cd": "CANCELLED"}, 409)
             if status == CANCELLED
@@ -163,6 +157,20 @@ class Oms:
         document = json.loads(self._keyring.decrypt(row["document"], row["reference"]))
         cancelled = Counter(json.loads(row["cancelled"]))
         return SalesOrder(_so_no(row["number"]), row["reference"], row["stat"], document, cancelled)
+
+
+async def _take(database: Database, orders: list[tuple[str, bytes]]) -> list[tuple[int, str]]:
+    """Returns the number and status of each order, new or not."""
+    rows = await database.fetch(
+        f"""
+        INSERT INTO oms_orders (reference, document, stat, cancelled)
+        SELECT *, '{OPEN}', '{{}}' FROM unnest($1::text[], $2::bytea[]) ORDER BY 1
+        ON CONFLICT (reference) DO UPDATE SET reference = excluded.reference RETURNING reference, number, stat
+        """,
+        *columns(orders),
+    )
+    taken = {reference: (number, status) for reference, number, status in rows}
+    return [taken[reference] for reference, _ in orders]
 
 
 def _so_no(number: int) -> str:

@@ -1,6 +1,5 @@
 from andes.hosting import Host
 from andes.keyrings.columns import Encrypted
-from andes.storage import idempotency
 from andes.storage.encryption import Keyring
 from andes.webhooks import store
 from andes.webhooks.api import WebhooksApi
@@ -30,7 +29,6 @@ def mount(host: Host, sender: Sender, keyring: Keyring) -> None:
     # A lane that hangs costs only a socket, and one partner has at most 160 lanes.
     host.work(LANE, delivering.run_lane, at_once=4096)
     host.prune("deliveries", store.prune)
-    host.prune("keys", idempotency.prune)
     host.answer(bind_webhooks(WebhooksApi(host, sender.guard, keyring)))
     host.offer(WebhooksInspection(host), to="operations")
     host.offer(WebhookRepairs(host), to="operations")
