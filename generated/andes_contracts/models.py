@@ -171,7 +171,7 @@ class FlowDefinition(Model):
     model_config = ConfigDict(
         extra="allow",
     )
-    key: Identifier
+    key: Annotated[StrictStr, Field(pattern="^[a-z][a-z0-9-]{0,63}$")]
 
 
 FlowStatus = TypeAliasType(

@@ -344,7 +344,7 @@ components:
       additionalProperties: true
       required: [key]
       properties:
-        key: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        key: {type: string, pattern: '^[a-z][a-z0-9-]{0,63}$'}
     FlowStatus:
       type: string
       description: Only a `DRAFT` can be edited, and only a `PUBLISHED` flow activated. New values may appear.

@@ -9,7 +9,10 @@ from andes import strict_json
 from andes.flows import rules, store
 from andes.flows.language import canonical
 from andes.flows.rules import RequestType
+from andes.production import databases
 from andes.sandbox import configuration
+from andes.settings import Settings
+from andes.storage import jobs
 from tests.support.requests import FLOWS, TYPES, expect, goodwill_flow, waiting_flow
 from tests.support.waiting import Gate, eventually
 
@@ -17,8 +20,7 @@ GOODWILL = f"{TYPES}/goodwill-refund"
 
 
 @asynccontextmanager
-async def connected(layer, role):
-    connection = await asyncpg.connect(layer.server.dsn("flows", role))
+async def closing(connection):
     try:
         yield connection
     finally:
@@ -123,7 +125,7 @@ async def test_a_write_whose_audit_row_fails_leaves_nothing(layer, desk):
         return [await layer.database("flows").fetch(f"SELECT * FROM {table} ORDER BY 1, 2") for table in tables]
 
     before = await everything()
-    async with connected(layer, "flows") as owner:
+    async with closing(await asyncpg.connect(layer.server.dsn("flows"))) as owner:
         await owner.execute("ALTER TABLE flow_audit ADD CONSTRAINT broken CHECK (false) NOT VALID")
         try:
             replies = [
@@ -160,7 +162,7 @@ async def test_the_database_itself_keeps_published_versions_and_history(layer, d
         "DELETE FROM request_history",
     ]
     unguarding = ["DROP TRIGGER frozen ON flows", "ALTER TABLE flows DISABLE TRIGGER USER", "TRUNCATE flow_audit"]
-    async with connected(layer, "flows") as owner:
+    async with closing(await asyncpg.connect(layer.server.dsn("flows"))) as owner:
         for sql in (*changes, *removals, "TRUNCATE request_history"):
             with pytest.raises(asyncpg.IntegrityConstraintViolationError, match="does not allow"):
                 await owner.execute(sql)
@@ -216,6 +218,26 @@ async def test_a_unit_of_work_refuses_use_after_it_has_closed(layer):
         assert await store.find_type(tx, "return")
     with pytest.raises(asyncpg.InterfaceError, match="released"):
         await store.find_type(tx, "return")
+    with pytest.raises(RuntimeError, match="has ended"):
+        jobs.drop(tx, "request", "req_1")
+
+
+async def test_andes_migrate_limits_the_role_that_serves(cluster):
+    _, server = cluster
+    await server.create_databases(["shop_events", "shop_flows"], other_roles=["shop_serving"])
+    owner, serving = server.dsn("shop_flows"), server.dsn("shop_flows", "shop_serving")
+    async with closing(await asyncpg.connect(owner)) as connection:
+        await connection.execute("GRANT CONNECT ON DATABASE shop_flows TO shop_serving")
+    dsns = {"events": server.dsn("shop_events"), "flows": serving, "flows_owner": owner}
+    identity = {"issuer": "issuer", "jwks_url": "http://127.0.0.1/"}
+    settings = Settings.model_validate({"databases": dsns, "identity": identity, "rpc": {"addresses": {}}})
+    assert [(await databases.migrate(settings, ["flows"]))["flows"] for _ in range(2)] == [True, False]
+    await databases.require_current(settings, ["flows"])
+    async with closing(await asyncpg.connect(serving)) as connection:
+        await connection.execute("INSERT INTO request_types (key, enabled, revision) VALUES ('return', true, 1)")
+        for sql in ("DELETE FROM flow_audit", "DROP TRIGGER frozen ON flows"):
+            with pytest.raises(asyncpg.InsufficientPrivilegeError):
+                await connection.execute(sql)
 
 
 def test_a_type_that_the_configuration_drops_is_disabled_and_keeps_its_flow():

@@ -1,8 +1,10 @@
 import asyncpg
+import pytest
 
-from andes.sandbox import postgres
+from andes.sandbox import configuration, postgres
 from tests.support.databases import DATABASES
 from tests.support.requests import PNG, expect
+from tests.support.waiting import eventually
 
 SECRETS = ("Laura's flat is damp", "Called Laura", "laura.png", PNG[-13:].decode())
 
@@ -45,3 +47,32 @@ async def test_a_requests_data_is_encrypted_shown_only_to_those_who_need_it_and_
     expect(await desk.repair(request_id, "erase"), 200)
     trail = (await layer.get("/v1/admin/audit", "operator", requestId=request_id))["items"]
     assert [entry["operation"] for entry in trail] == ["ERASE_REQUEST", "REVEAL_REQUEST", "START_REQUEST"]
+
+
+@pytest.fixture
+def second_key(monkeypatch):
+    settings_for = configuration.settings_for
+
+    def with_more(*arguments):
+        ring = (settings := settings_for(*arguments)).flows.encryption_keys
+        ring |= {"second": b"2" * 32, "first": ring.pop("first")}
+        return settings
+
+    monkeypatch.setattr(configuration, "settings_for", with_more)
+
+
+async def test_data_files_and_names_can_still_be_read_after_their_key_is_rotated(second_key, layer, desk):
+    _, request_id = await desk.costly_return(reason=SECRETS[0])
+    document_id = await desk.attach_photo(request_id, fileName=SECRETS[2])
+    before = await desk.read(request_id)
+    rotation = await layer.call("POST", "/v1/operations/keyrings/flows/rotate", "operator", json={"key": "second"})
+    assert rotation.is_success, rotation.text
+
+    async def key_names():
+        layer.clock.skip(seconds=10)
+        (row,) = await layer.database("flows").fetch("SELECT r.content, d.content, d.name FROM requests r, documents d")
+        return {value.partition(b"\0")[0] for value in row}
+
+    await eventually(key_names, lambda names: names == {b"second"})
+    assert await desk.read(request_id) == before
+    assert (await layer.call("GET", f"/v1/documents/{document_id}")).content == PNG

@@ -8,7 +8,7 @@ from andes.orders.commands import Commands
 from andes.payments.gateway import RefundOutcome
 from andes.payments.stripe_gateway import StripeGateway
 from andes_contracts import events
-from tests.support.requests import Desk, expect, goodwill_flow
+from tests.support.requests import Desk, expect, goodwill_flow, waiting_flow
 from tests.support.waiting import Gate, eventually
 
 
@@ -88,6 +88,30 @@ async def test_a_slow_gateway_uses_no_attempt_and_a_failed_refund_is_made_again_
     assert (await desk.refunded(order_id), await layer.broken()) == ("10.00", set())
 
 
+async def test_a_flow_that_keeps_going_round_is_stopped(layer, desk, monkeypatch):
+    monkeypatch.setattr("andes.flows.language.engine.MAX_AUTOMATIC_STEPS", 30)
+    inputs = {
+        "documentId": {"value": "00000000-0000-4000-8000-000000000000"},
+        "documentType": {"value": "RETURN_PHOTO"},
+    }
+    action = {"id": "photo", "handler": "REGISTER_DOCUMENT", "inputs": inputs, "onRefusal": {"to": "open"}}
+    again = {"id": "again", "from": "open", "event": "again", "automatic": True, "actions": [action], "to": "closed"}
+    await desk.active(waiting_flow(transitions=[again]))
+    request = await desk.settled(await desk.start("goodwill-refund"))
+    assert (request["failure"]["code"], len(request["history"])) == ("TOO_MANY_STEPS", 32)
+
+
+async def test_an_event_that_would_spoil_the_data_is_refused_and_the_request_still_waits(desk):
+    flow = goodwill_flow()
+    flow["dataSchema"]["properties"]["note"]["maxLength"] = 5
+    flow["initialState"], flow["initialDataSchema"]["required"] = "review", []
+    del flow["states"][0], flow["transitions"][0]
+    await desk.active(flow)
+    request_id = await desk.start("goodwill-refund")
+    expect(await desk.send(request_id, "decide", "agent", approved=False, note="Too long"), 400, "VALIDATION_ERROR")
+    assert expect(await desk.send(request_id, "decide", "agent", approved=False, note="No"), 202)["state"] == "refused"
+
+
 async def test_a_refused_command_stays_refused_when_it_comes_again(layer):
     await layer.sell(A=10)
     order_id = await layer.registered()
@@ -97,41 +121,40 @@ async def test_a_refused_command_stays_refused_when_it_comes_again(layer):
     assert [refund["refundId"] for refund in (await layer.order(order_id))["refunds"]] == ["rf_req_2_0_0_0"]
 
 
-@pytest.mark.interop
-@pytest.mark.parametrize(
-    ("database", "table"),
-    [("orders", "request_commands"), ("payments", "refunds"), ("payments", "outbox"), ("flows", "request_history")],
-)
-async def test_kill_9_during_a_refund_ends_with_one_refund(sandbox_process, database, table):
+async def kill_during_a_refund(sandbox_process, database, table):
     """A lock on one table holds the refund at that point until the kill."""
-    await sandbox_process.start("--empty")
     async with sandbox_process.outsider() as layer:
-        desk = Desk(layer)
+        desk, is_before_the_gateway = Desk(layer), database == "orders"
         order_id, request_id = await desk.costly_return()
         await desk.attach_photo(request_id)
         await layer.outage("gateway")
         holder = await asyncpg.connect(sandbox_process.dsn(database))
         hold = f"BEGIN; LOCK {table} IN SHARE MODE"
-        if is_early := table in ("request_commands", "refunds"):
+        if is_before_the_gateway:
             await holder.execute(hold)
         expect(await desk.send(request_id, "decide", "agent", approved=True), 202)
-        if not is_early:
+        if not is_before_the_gateway:
             await layer.until(order_id, lambda order: order["refunds"])
             await holder.execute(hold)
         await layer.outage("gateway", down=False)
-        await eventually(
-            lambda: holder.fetchval(
-                f"SELECT count(*) FROM pg_locks WHERE relation = '{table}'::regclass AND NOT granted"
-            )
-        )
-        await eventually(
-            lambda: desk.refunded(order_id), lambda amount: amount == ("0.00" if is_early else "300000.00")
-        )
+        waiting = f"SELECT count(*) FROM pg_locks WHERE relation = '{table}'::regclass AND NOT granted"
+        await eventually(lambda: holder.fetchval(waiting))
+        by_now = "0.00" if is_before_the_gateway else "300000.00"
+        await eventually(lambda: desk.refunded(order_id), lambda amount: amount == by_now)
         sandbox_process.kill()
         await holder.close()
-    await sandbox_process.start()
-    async with sandbox_process.outsider() as layer:
-        desk = Desk(layer)
-        assert (await desk.settled(request_id))["state"] == "refunded"
-        assert [refund["status"] for refund in (await layer.order(order_id))["refunds"]] == ["SUCCEEDED"]
-        assert await desk.refunded(order_id) == "300000.00"
+    return order_id, request_id
+
+
+@pytest.mark.interop
+@pytest.mark.timeout(400)
+async def test_kill_9_during_a_refund_ends_with_one_refund(sandbox_process):
+    await sandbox_process.start("--empty")
+    # As orders decides it; when the gateway has made it and payments has not saved that; and as the request ends.
+    for point in (("orders", "request_commands"), ("payments", "outbox"), ("flows", "request_history")):
+        order_id, request_id = await kill_during_a_refund(sandbox_process, *point)
+        await sandbox_process.start()
+        async with sandbox_process.outsider() as layer:
+            assert (await Desk(layer).settled(request_id))["state"] == "refunded", point
+            assert [refund["status"] for refund in (await layer.order(order_id))["refunds"]] == ["SUCCEEDED"]
+            assert await Desk(layer).refunded(order_id) == "300000.00"

@@ -23,7 +23,7 @@ def on_dispatch(order: Order, dispatch: events.DispatchStarted) -> Decision:
     wanted: Counter[str] = Counter()
     for line in dispatch.lines:
         wanted[line.sku] += line.quantity
-    more = _allocate(order, wanted - order.by_sku(before.units), order.open_units())
+    more = allocate(order, wanted - order.by_sku(before.units), order.open_units())
     units = dict(Counter(before.units) + Counter(more))
     if order.by_sku(units) != wanted:
         raise Impossible("a parcel with more than the order has left, or less than it had before")
@@ -103,7 +103,7 @@ def _cancel_units(decision: Decision, name: str, units: Counter[str], now: datet
     return _delivered_if_complete(decision)
 
 
-def _allocate(order: Order, by_sku: Mapping[str, int], room: Counter[str]) -> dict[str, int]:
+def allocate(order: Order, by_sku: Mapping[str, int], room: Counter[str]) -> dict[str, int]:
     """The WMS speaks of SKUs, and a SKU may stand on several lines. They are filled in order."""
     left, units = Counter(by_sku), {}
     for line in order.purchase.lines:
@@ -117,7 +117,7 @@ def _reallocated(order: Order, room: Counter[str]) -> tuple[Shipment, ...]:
     """The OMS may cancel the very line that a parcel was taken to fill. The parcel then fills its twin."""
     shipments = []
     for shipment in order.shipments:
-        units = _allocate(order, order.by_sku(shipment.units), room)
+        units = allocate(order, order.by_sku(shipment.units), room)
         if sum(units.values()) < sum(shipment.units.values()):
             raise Impossible("a cancellation of units that have shipped")
         room = room - Counter(units)

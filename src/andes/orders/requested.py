@@ -105,7 +105,10 @@ def _quote(order: Order, units: Counter[str]) -> events.ReturnQuote:
 
 
 def _returnable_units(order: Order) -> Counter[str]:
-    return (order.delivered_units() - order.returned_units()) & refunds.unrefunded_units(order)
+    delivered, returned = order.delivered_units(), order.returned_units()
+    # A short pick can move a parcel to a twin line after its units came back, so they are counted by SKU too.
+    left = order.by_sku(delivered) - order.by_sku(returned)
+    return Counter(fulfillment.allocate(order, left, (delivered - returned) & refunds.unrefunded_units(order)))
 
 
 def _units(lines: Iterable[events.LineQuantity] | None) -> Counter[str]:
