@@ -79,6 +79,7 @@ class Transaction:
         self._connection = connection
         self.database = database
         self._is_open = False
+        self._has_ended = False
         self._deferred: dict[Hashable, tuple[Write, Sequence[object]]] = {}
         self._after_commit: list[Callable[[], object]] = []
         self._to_wake: set[str] = set()
@@ -106,6 +107,8 @@ class Transaction:
 
     def defer(self, write: Write, row: Sequence[object], *, replacing: Hashable | None = None) -> None:
         """All deferred writes go in one statement, just before the commit."""
+        if self._has_ended:
+            raise RuntimeError("This transaction has ended, so the write would be lost.")
         self._deferred[len(self._deferred) if replacing is None else replacing] = (write, row)
 
     def after_commit(self, callback: Callable[[], object]) -> None:
@@ -188,6 +191,8 @@ class Database:
             except BaseException:
                 await transaction._roll_back()
                 raise
+            finally:
+                transaction._has_ended = True
         for callback in transaction._after_commit:
             callback()
         for listener in transaction._to_wake:
