@@ -1,17 +1,19 @@
 import pytest
 
+CLAIMS = {"realm_access": {"roles": ["OPERATOR", "PRIVACY_OFFICER"]}}
+
 
 class Staff:
-    """Calls the operations API as the sandbox's operator."""
+    """Calls the operations API."""
 
     def __init__(self, layer):
         self._layer = layer
 
     async def get(self, path, **query):
-        return await self._layer.get(f"/v1/operations/{path}", "operator", **query)
+        return await self._layer.get(f"/v1/operations/{path}", CLAIMS, **query)
 
     async def post(self, path, status, method="POST", **body):
-        reply = await self._layer.call(method, f"/v1/operations/{path}", "operator", json=body or None)
+        reply = await self._layer.call(method, f"/v1/operations/{path}", CLAIMS, json=body or None)
         assert reply.status_code == status, reply.text
         return reply.json() if reply.content else None
 
@@ -20,9 +22,6 @@ class Staff:
 
     async def found(self, path="orders", **query):
         return [order["orderId"] for order in (await self.get(path, **query))["items"]]
-
-    async def story(self, order_id):
-        return [(entry["area"], entry["text"]) for entry in (await self.get(f"orders/{order_id}"))["entries"]]
 
     async def trail(self, **query):
         return [(a["action"], a["subject"], a["outcome"]) for a in (await self.get("audit", **query))["items"]][::-1]

@@ -27,10 +27,7 @@ def staff_with(*roles):
 async def test_no_staff_route_answers_a_partner_or_staff_without_its_role(layer):
     audiences = {tag["name"]: tag["x-audience"] for tag in load_spec("openapi")["tags"]}
     partner = cast.CLIENTS["shop"] | staff_with(*ROLES)
-    served = {name for host in layer.process.hosts.values() for name in host.handlers}
     for method, path, operation in OPERATIONS:
-        if operation["operationId"] not in served:
-            continue
         scopes = {scope for scheme in operation["security"] for scope in scheme["oauth"]}
         is_for_staff = path.startswith(("/v1/operations", "/v1/admin", "/sandbox"))
         if is_for_staff or (operation["security"] and audiences[operation["tags"][0]] != "partner" and not scopes):

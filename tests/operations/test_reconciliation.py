@@ -7,6 +7,7 @@ import pytest
 from andes.channels import Channels
 from andes.hosting import Host
 from andes.operations import service
+from andes.operations.reports import Reports
 from andes.runtime.loops import in_background
 from andes.storage.jobs import Job
 from andes_contracts.rpc.andes.operations import v1
@@ -117,5 +118,11 @@ async def test_it_runs_once_a_night_however_many_replicas_there_are(layer):
                 layer.clock.skip(days=1)
                 await eventually(rescheduled)
                 # As if a replica had died just before the end, and its job were run again.
-                await asyncio.gather(*(own.run_reconciliation(Job("nightly", None, 0)) for own in replica.services))
+                await asyncio.gather(
+                    *(
+                        own.run_reconciliation(Job("nightly", None, 0))
+                        for own in replica.services
+                        if isinstance(own, Reports)
+                    )
+                )
                 assert await nights() == before + night

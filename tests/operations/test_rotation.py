@@ -10,6 +10,7 @@ from andes.production import keys
 from andes.runtime.faults import Mistake
 from andes.sandbox import configuration
 from andes.storage.encryption import public_key_of
+from tests.support.requests import PNG, Desk
 from tests.support.waiting import eventually
 from tests.support.webhooks import SUBSCRIPTIONS
 
@@ -26,6 +27,7 @@ def second_keys(monkeypatch):
         for ring in (
             settings.orders.encryption_keys,
             settings.webhooks.encryption_keys,
+            settings.flows.encryption_keys,
             settings.payments.private_keys,
         ):
             ring |= {"second": SECOND, "first": ring.pop("first")}
@@ -108,6 +110,19 @@ async def test_webhook_secrets_and_their_stored_replies_are_reencrypted(layer, s
     assert (await layer.call("POST", SUBSCRIPTIONS, headers=key, **request)).json() == created.json()
     assert (await layer.get(SUBSCRIPTIONS))["items"][0]["url"] == endpoint.url
     await staff.post("keyrings/pricing/rotate", 404, key="second")
+
+
+async def test_requests_and_documents_are_reencrypted_and_show_in_the_timeline(layer, staff):
+    desk = Desk(layer)
+    order_id, request_id = await desk.costly_return(reason="A cracked lid")
+    document_id = await desk.attach_photo(request_id, fileName="lid.png")
+    before = await desk.settled(request_id)
+    await staff.post("keyrings/flows/rotate", 202, key="second")
+    assert (await until_free(layer, staff, "flows"))["second"]["values"] == 3
+    assert await desk.read(request_id) == before
+    assert (await layer.call("GET", f"/v1/documents/{document_id}")).content == PNG
+    entries = (await staff.get(f"orders/{order_id}"))["entries"]
+    assert {entry["reference"] for entry in entries if entry["area"] == "REQUEST"} == {request_id}
 
 
 async def test_a_sealing_key_is_needed_while_orders_seals_with_it_or_a_token_waits(layer, staff, replica):

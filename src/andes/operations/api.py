@@ -76,7 +76,7 @@ class OperationsApi:
             raise Problem(
                 Code.VALIDATION_ERROR, [FieldProblem("customerId", FieldCode.ONE_OF_TWO, {"other": "orderId"})]
             )
-        field, customers, requests = "orderId" if body.order_id else "customerId", self._inspector.customers, 0
+        field, customers = "orderId" if body.order_id else "customerId", self._inspector.customers
         async with asking("orders", field, LONG_SECONDS):
             found = await customers.list_erasable_orders(
                 acts.ListErasableOrdersRequest(body.customer_id, body.order_id)
@@ -84,9 +84,8 @@ class OperationsApi:
         # The trail names the orders, since the customer's id is among what is erased.
         async with self._audit.of(call.caller.subject, "ERASE", *found.order_ids, reason=body.reason):
             # Orders last: until they are erased, a repeat still finds them by the customer's id.
-            if self._inspector.has("flows"):
-                async with asking("flows", field, LONG_SECONDS):
-                    requests = (await self._inspector.request_erasure.erase_requests(found)).requests
+            async with asking("flows", field, LONG_SECONDS):
+                requests = (await self._inspector.request_erasure.erase_requests(found)).requests
             async with asking("orders", field, LONG_SECONDS):
                 await customers.erase_orders(found)
         return Reply(models.Erasure(order_ids=found.order_ids, requests=requests))

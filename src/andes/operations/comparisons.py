@@ -71,4 +71,5 @@ def of_orders(orders: Sequence[OrderState], in_oms: Mapping[str, OrderState]) ->
             totals = f"{order.total} {order.currency} here, but {theirs.total} {theirs.currency} in the OMS"
             yield Difference("orders", order.order_id, f"comes to {totals}")
     for order_id in in_oms.keys() - {order.order_id for order in orders}:
-        yield Difference("orders", order_id, "is in the OMS, but there is no such order here")
+        if in_oms[order_id].status == "OPEN":
+            yield Difference("orders", order_id, "is in the OMS, but there is no such order here")

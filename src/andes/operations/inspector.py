@@ -1,6 +1,5 @@
 """The gRPC stubs through which operations reaches each service and adapter."""
 
-from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from ssl import SSLContext
@@ -26,10 +25,10 @@ class Inspector:
         self.payment_repairs = acts.PaymentRepairServiceStub(channels["payments"])
         self.reconciliations = acts.ReconciliationServiceStub(channels["operations"])
         # A process answers for all that it hosts. Each is here under their names, with spaces between.
-        self._processes = {
+        self.processes = {
             " ".join(name for name in channels if channels[name] is channel): channel for channel in channels.values()
         }
-        self.queues = {names: v1.QueueInspectionServiceStub(channel) for names, channel in self._processes.items()}
+        self.queues = {names: v1.QueueInspectionServiceStub(channel) for names, channel in self.processes.items()}
 
     def has(self, name: str) -> bool:
         return name in self._channels
@@ -60,23 +59,9 @@ class Inspector:
         return acts.RequestErasureServiceStub(self.channel("flows"))
 
     async def key_use(self) -> AsyncIterator[acts.KeyUse]:
-        for channel in self._processes.values():
+        for channel in self.processes.values():
             async for use in acts.KeyServiceStub(channel).list_key_use(acts.ListKeyUseRequest()):
                 yield use
-
-    async def all_orders(self) -> list[v1.OrderState]:
-        with calling("orders"):
-            pages = self.orders.list_orders(v1.ListOrdersRequest())
-            return [order async for page in pages for order in page.orders]
-
-    async def ledger(self) -> dict[str, list[v1.Charge]]:
-        charges = defaultdict(list)
-        with calling("payments"):
-            pages = self.payments.list_charges(v1.ListChargesRequest())
-            async for page in pages:
-                for charge in page.charges:
-                    charges[charge.order_id].append(charge)
-        return charges
 
     async def backlogs(self, request: v1.ListBacklogsRequest) -> list[v1.Backlog]:
         with calling("the layer"):

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from andes.operations import comparisons
 from andes.operations.comparisons import Difference, Repair
 from andes.operations.inspector import Inspector
+from andes.operations.spool import spooling
 from andes.rpc.client import calling, refusals_as_mistakes
 from andes.runtime.faults import Mistake, Unavailable
 from andes_contracts.rpc.andes.inspection import v1
@@ -71,17 +72,19 @@ async def _levels(call: Callable[[v1.ListLevelsRequest], AsyncIterator[v1.LevelP
 
 
 async def _charges(inspector: Inspector) -> Comparison:
-    orders, charges = await inspector.all_orders(), await inspector.ledger()
-    return sum(map(len, charges.values())), list(comparisons.of_charges(orders, charges))
+    with spooling(inspector) as spool:
+        await spool.read_orders()
+        await spool.read_ledger()
+        found = [d async for part in spool.stretches() for d in comparisons.of_charges(part.orders, part.charges)]
+    return spool.counts["charges"], found
 
 
 async def _orders(inspector: Inspector) -> Comparison:
-    orders = await inspector.all_orders()
-    with calling("the OMS adapter"):
-        in_oms = {
-            o.order_id: o async for page in inspector.oms.list_oms_orders(v1.ListOrdersRequest()) for o in page.orders
-        }
-    return len(orders), list(comparisons.of_orders(orders, in_oms))
+    with spooling(inspector) as spool:
+        await spool.read_orders()
+        await spool.read_oms()
+        found = [d async for part in spool.stretches() for d in comparisons.of_orders(part.orders, part.in_oms)]
+    return spool.counts["orders"], found
 
 
 async def _repair(inspector: Inspector, differences: list[Difference]) -> list[Finding]:

@@ -66,10 +66,10 @@ class Reports(v1.ReconciliationServiceBase):
             jobs.schedule(tx, kind, "asked for", self._clock.now())
 
     async def run_reconciliation(self, job: jobs.Job) -> None:
+        if job.key != _NIGHTLY:
+            await self.reconcile_now()
+            return
         async with self._database.turn(RECONCILIATION):
-            if job.key != _NIGHTLY:
-                await self._reconcile(nightly=False, dry_run=False)
-                return
             # A job can run twice.
             since = self._next_night() - timedelta(days=1)
             if not await self._database.row("SELECT 1 FROM reconciliations WHERE nightly AND started_at >= $1", since):
@@ -80,16 +80,22 @@ class Reports(v1.ReconciliationServiceBase):
 
     async def run_check(self, job: jobs.Job) -> None:
         report = await check.check(self._inspector)
-        await self._keep(_result_of(report, self._clock.now()))
+        await self.keep(report)
         if job.key == _NIGHTLY and not report.ok:
             log.error("the nightly check failed", alert=True, broken=[v.name for v in report.verdicts if not v.holds])
 
-    async def reconcile(self, message: v1.ReconcileRequest) -> v1.Reconciliation:
+    async def keep(self, report: check.Report) -> None:
+        await self._keep(_result_of(report, self._clock.now()))
+
+    async def reconcile_now(self, *, dry_run: bool = False) -> v1.Reconciliation:
         async with self._database.turn(RECONCILIATION):
-            if message.dry_run:
-                return await self._reconcile(nightly=False, dry_run=True)
-            async with self._audit.of(COMMAND_LINE, "RECONCILE"):
-                return await self._reconcile(nightly=False, dry_run=False)
+            return await self._reconcile(nightly=False, dry_run=dry_run)
+
+    async def reconcile(self, message: v1.ReconcileRequest) -> v1.Reconciliation:
+        if message.dry_run:
+            return await self.reconcile_now(dry_run=True)
+        async with self._audit.of(COMMAND_LINE, "RECONCILE"):
+            return await self.reconcile_now()
 
     async def get_last_reconciliation(self, message: v1.GetLastReconciliationRequest) -> v1.Reconciliation:
         stored = await self._database.value("SELECT report FROM reconciliations ORDER BY id DESC LIMIT 1")

@@ -34,9 +34,10 @@ async def timeline(inspector: Inspector, audit: Audit, order_id: str) -> models.
     request, survey = v1.TimelineRequest(order_id), Survey()
     async with asking("orders"):
         described = await inspector.orders.describe_order(request)
-    parts = {"payments": inspector.payments.get_payment_timeline(request)}
-    if inspector.has("flows"):
-        parts["flows"] = inspector.flows.get_request_timeline(request)
+    parts = {
+        "payments": inspector.payments.get_payment_timeline(request),
+        "flows": inspector.flows.get_request_timeline(request),
+    }
     told, reservation, listed, failures, actions = await asyncio.gather(
         survey.ask_all(parts),
         survey.ask("inventory", inspector.inventory.get_reservation_state(request)),

@@ -58,7 +58,7 @@ class OrdersInspection(v1.OrdersInspectionServiceBase):
         async for page in self._database.pages(f"""
             SELECT id AS order_id, status, purchase ->> 'payment_mode' AS payment_mode, purchase ->> 'total' AS total,
                 purchase ->> 'currency' AS currency, waiting_for, oms_sync = 'SYNCED' AS in_oms,
-                (SELECT sum((line -> 'quantity')::bigint)::bigint - units_released
+                (SELECT coalesce(sum((line -> 'quantity')::bigint), 0)::bigint - units_released
                     FROM jsonb_array_elements(purchase -> 'lines') AS line) AS units,
                 (SELECT coalesce(sum((refund ->> 'amount')::numeric), 0)::text
                     FROM jsonb_array_elements(refunds) AS refund WHERE refund ->> 'status' = 'SUCCEEDED') AS refunded,

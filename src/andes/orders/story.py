@@ -71,7 +71,8 @@ def _of_step(order: Order, name: str, at: datetime) -> Iterator[TimelineEntry]:
         case "Accepted":
             minutes = (order.reservation_expires_at - order.created_at).total_seconds() / 60
             hold = f"{minutes:.0f} minutes" if minutes >= 2 else f"{minutes * 60:.0f} seconds"
-            yield entry("STOCK", f"Reserved {_units(purchase.units().total())} at {purchase.store_id} for {hold}.")
+            if purchase.lines:
+                yield entry("STOCK", f"Reserved {_units(purchase.units().total())} at {purchase.store_id} for {hold}.")
             yield entry("ORDER", f"The order was accepted from {order.partner_id}.")
             if purchase.payment_mode is PaymentMode.EXTERNAL:
                 yield entry("PAYMENT", "The partner had taken the money, so nothing was charged.")
@@ -116,6 +117,11 @@ def _of_step(order: Order, name: str, at: datetime) -> Iterator[TimelineEntry]:
             yield entry("REFUND", "A refund failed, and the customer is still owed it.", trouble=True)
         case "CancellationRequestedByPartner":
             yield entry("ORDER", "The partner asked to cancel the order.")
+        case "RecoveredAfterARestore":
+            text = "A restore lost the order. It was made again from its events, with no name or address."
+            yield entry("ORDER", text, trouble=True)
+        case "GivenUp":
+            yield entry("ORDER", "The order was given up.")
         case "OmsRegistrationDelayed" | "DispatchStarted" | "DeliveryConfirmed" | "RefundRequested":
             # The failed attempts, the parcels and the refunds tell these better.
             pass
