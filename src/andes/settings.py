@@ -228,6 +228,8 @@ class Settings(Section):
     # For each process. One more gets 503.
     most_requests_at_once: PositiveInt = 500
     retention: Retention = Retention()
+    # After a restore: all work waits for `andes recover`, and partners get 503.
+    recovering: bool = False
     orders: Orders = Orders()
     payments: Payments = Payments()
     webhooks: Webhooks = Webhooks()

@@ -37,6 +37,7 @@ from andes.payments import service as payments
 from andes.payments.stripe_gateway import StripeAccount, StripeGateway
 from andes.pricing import service as pricing
 from andes.queue_inspection import QueueInspection
+from andes.recovery import Hold
 from andes.reference.api import ReferenceApi
 from andes.rpc import tls
 from andes.rpc.client import channel_to
@@ -97,6 +98,10 @@ class Process:
     @cached_property
     def keyrings(self) -> Keyrings:
         return Keyrings(self.resources)
+
+    @cached_property
+    def hold(self) -> Hold:
+        return Hold(self.hosts, recovering=self.settings.recovering)
 
     async def add_host(self, name: str) -> Host:
         database = await self.resources.enter_async_context(open_database(name, self.settings.dsn(name)))
@@ -221,8 +226,7 @@ def edge_of(process: Process, health: HealthApi, counters: Counters | None = Non
     handlers = bind_health(health) | bind_reference(ReferenceApi(in_sandbox="sandbox" in process.hosts))
     secret = process.settings.telemetry.metrics_secret
     handlers |= bind_monitoring(MonitoringApi(secret, partial(vitals.exposition, process.hosts)))
-    for host in process.hosts.values():
-        handlers |= host.handlers
+    handlers |= process.hold.handlers()
     return build_app(
         {route.tag for route in ROUTES.values()} - _tags_of({*SERVICES, "sandbox"} - set(process.hosts)),
         handlers,
@@ -238,6 +242,7 @@ async def rpc_of(process: Process, address: str) -> AsyncIterator[None]:
         QueueInspection(process.hosts): "operations",
         Reprocessing(process.hosts): "operations",
         process.keyrings: "operations",
+        process.hold: "operations",
     }
     for host in process.hosts.values():
         services |= host.services
@@ -249,6 +254,5 @@ async def rpc_of(process: Process, address: str) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def loops_of(process: Process) -> AsyncIterator[None]:
-    loops = {name: loop for host in process.hosts.values() for name, loop in host.loops.items()}
-    async with in_background(loops, process.clock):
+    async with in_background(process.hold.loops(), process.clock):
         yield

@@ -14,6 +14,7 @@ from andes.cli import (
     privacy,
     production,
     reconcile,
+    recover,
     replay,
     simulate,
     up,
@@ -32,6 +33,7 @@ app.command()(check.check)
 app.command()(partner.token)
 app.command()(partner.listen)
 app.command()(reconcile.reconcile)
+app.command()(recover.recover)
 app.command()(privacy.erase)
 app.command()(privacy.audit)
 app.command()(production.keygen)

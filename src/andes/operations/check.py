@@ -6,12 +6,23 @@ from datetime import timedelta
 
 from andes.operations import invariants
 from andes.operations.inspector import Inspector
+from andes.operations.spool import spooling
 from andes.rpc.client import calling
 from andes.runtime.faults import Unavailable
 from andes_contracts.rpc.andes.inspection import v1
 
 PATIENCE = timedelta(minutes=5)
 _SECOND_LOOK_SECONDS = 1
+_CLAIMS = {
+    "reservations": "Reserved stock equals the live reservations",
+    "no-oversell": "Nothing was promised beyond stock",
+    "one-charge": "Each confirmed order has exactly one charge of its total",
+    "cancelled-refunded": "No cancelled order has a net charge",
+    "refunds": "Refunds stay within what was paid, and match the gateway's",
+    "no-lost-order": "Every charge and confirmed reservation has its order",
+    "nothing-stuck": "No order, request, event or dead letter is stuck",
+}
+_NEED_THE_LEDGER = ("one-charge", "cancelled-refunded", "refunds")
 
 
 @dataclass(frozen=True)
@@ -59,60 +70,34 @@ def _subject(violation: str) -> str:
 
 
 async def _look(inspector: Inspector, patience: timedelta) -> Report:
-    # Orders first: whatever an order's status says has happened is then there to be found.
-    orders = await inspector.all_orders()
-    with calling("inventory"):
-        pages = inspector.inventory.list_reservations(v1.ListReservationsRequest())
-        reservations = {r.order_id: r async for page in pages for r in page.reservations}
-        levels = [x async for x in inspector.inventory.list_unbalanced_levels(v1.ListUnbalancedLevelsRequest())]
-    with calling("flows"):
-        requests = [request async for request in inspector.flows.list_stuck_requests(v1.ListStuckRequestsRequest())]
-    backlogs = await inspector.backlogs(v1.ListBacklogsRequest(patience))
-    letters = await inspector.dead_letters()
-    try:
-        charges, no_ledger = await inspector.ledger(), None
-    except Unavailable as error:
-        charges, no_ledger = {}, f"the ledger could not be read ({error})"
-    charged = [] if no_ledger else orders
-    verdicts = [
-        Verdict(
-            "reservations",
-            "Reserved stock equals the live reservations",
-            list(invariants.unmatched_stock(levels, orders, reservations)),
-        ),
-        Verdict(
-            "no-oversell",
-            "Nothing was promised beyond stock",
-            list(invariants.oversold(levels, orders, reservations, patience)),
-        ),
-        Verdict(
-            "one-charge",
-            "Each confirmed order has exactly one charge of its total",
-            list(invariants.wrong_charges(charged, charges)),
-            no_ledger,
-        ),
-        Verdict(
-            "cancelled-refunded",
-            "No cancelled order has a net charge",
-            list(invariants.unrefunded(charged, charges)),
-            no_ledger,
-        ),
-        Verdict(
-            "refunds",
-            "Refunds stay within what was paid, and match the gateway's",
-            list(invariants.wrong_refunds(charged, charges)),
-            no_ledger,
-        ),
-        Verdict(
-            "no-lost-order",
-            "Every charge and confirmed reservation has its order",
-            list(invariants.lost(orders, reservations, charges)),
-        ),
-        Verdict(
-            "nothing-stuck",
-            "No order, request, event or dead letter is stuck",
-            [*invariants.stuck(orders, backlogs, letters, patience), *invariants.stuck_requests(requests)],
-        ),
-    ]
+    with spooling(inspector) as spool:
+        # Orders first: whatever an order's status says has happened is then there to be found.
+        await spool.read_orders()
+        await spool.read_reservations()
+        with calling("inventory"):
+            levels = [x async for x in inspector.inventory.list_unbalanced_levels(v1.ListUnbalancedLevelsRequest())]
+        with calling("flows"):
+            requests = [x async for x in inspector.flows.list_stuck_requests(v1.ListStuckRequestsRequest())]
+        backlogs = await inspector.backlogs(v1.ListBacklogsRequest(patience))
+        letters = await inspector.dead_letters()
+        unknown: dict[str, str] = {}
+        try:
+            await spool.read_ledger()
+        except Unavailable as error:
+            unknown = dict.fromkeys(_NEED_THE_LEDGER, f"the ledger could not be read ({error})")
+        found: dict[str, list[str]] = {name: [] for name in _CLAIMS}
+        found["reservations"] += invariants.unmatched_stock(levels, [], {})
+        found["no-oversell"] += invariants.oversold(levels, [], {}, patience)
+        async for part in spool.stretches():
+            charged = [] if unknown else part.orders
+            found["reservations"] += invariants.unmatched_stock([], part.orders, part.reservations)
+            found["no-oversell"] += invariants.oversold([], part.orders, part.reservations, patience)
+            found["one-charge"] += invariants.wrong_charges(charged, part.charges)
+            found["cancelled-refunded"] += invariants.unrefunded(charged, part.charges)
+            found["refunds"] += invariants.wrong_refunds(charged, part.charges)
+            found["no-lost-order"] += invariants.lost(part.orders, part.reservations, part.charges)
+            found["nothing-stuck"] += invariants.stuck(part.orders, [], [], patience)
+    found["nothing-stuck"] += [*invariants.stuck([], backlogs, letters, patience), *invariants.stuck_requests(requests)]
+    verdicts = [Verdict(name, claim, found[name], unknown.get(name)) for name, claim in _CLAIMS.items()]
     notes = [invariants.describe_shortfall(x) for x in levels if invariants.is_being_recounted(x, patience)]
-    return Report(len(orders), verdicts, notes)
+    return Report(spool.counts["orders"], verdicts, notes)

@@ -13,6 +13,7 @@ from andes.orders.customers import Customers
 from andes.orders.inspection import OrdersInspection
 from andes.orders.personal_data import Deliveries
 from andes.orders.placing import Keys, Placing
+from andes.orders.recovery import OrderRecovery
 from andes.orders.repairs import OrderRepairs
 from andes.orders.saga import TIMER, Saga
 from andes.orders.stockroom import Stockroom
@@ -48,3 +49,4 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel, most_p
     host.offer(OrdersInspection(host, customers), to="operations")
     host.repeat("tallies", tallies.EVERY, lambda: tallies.refresh(host.database, host.clock.now()))
     host.prune("tallies", tallies.prune)
+    host.offer(OrderRecovery(host, channels, saga), to="operations")

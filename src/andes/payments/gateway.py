@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from typing import Protocol
@@ -44,6 +45,15 @@ class LedgerEntry:
     refunded: Decimal
 
 
+@dataclass(frozen=True)
+class ListedIntent:
+    intent: Intent
+    amount: Decimal
+    currency: str
+    metadata: Mapping[str, str]
+    created_at: datetime
+
+
 class KeySpent(Unavailable):
     """The gateway failed, and will answer this idempotency key with the same failure from now on."""
 
@@ -69,6 +79,9 @@ class Gateway(Protocol):
 
     def ledger(self) -> AsyncIterator[list[LedgerEntry]]:
         """Every approved charge that names an order, in pages."""
+
+    def intents_since(self, moment: datetime) -> AsyncIterator[list[ListedIntent]]:
+        """Every intent made since then that names an order, whatever became of it, in pages."""
 
     def reference_in_callback(self, body: bytes, signature: str) -> str | None:
         """The intent that a callback is about, if any. Raises BadSignature."""

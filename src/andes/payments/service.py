@@ -5,6 +5,7 @@ from andes.payments.charging import CHARGE, REFUND, Charging
 from andes.payments.commands import Commands
 from andes.payments.gateway import Gateway
 from andes.payments.inspection import PaymentRepairs, PaymentsInspection
+from andes.payments.recovery import PaymentRecovery
 from andes.storage.encryption import Unsealer
 from andes_contracts import topics
 from andes_contracts.routes import bind_payments
@@ -22,3 +23,4 @@ def mount(host: Host, gateway: Gateway, unsealer: Unsealer) -> None:
     host.answer(bind_payments(PaymentsApi(host, gateway)))
     host.offer(PaymentsInspection(host, gateway), to="operations")
     host.offer(PaymentRepairs(host), to="operations")
+    host.offer(PaymentRecovery(host, gateway), to="operations")

@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 from urllib.parse import quote_plus
@@ -12,7 +13,7 @@ import aiohttp
 import stripe
 
 from andes import money
-from andes.payments.gateway import BadSignature, Intent, KeySpent, LedgerEntry, RefundOutcome, State
+from andes.payments.gateway import BadSignature, Intent, KeySpent, LedgerEntry, ListedIntent, RefundOutcome, State
 from andes.runtime.faults import Unavailable
 from andes.telemetry import metrics
 
@@ -138,6 +139,14 @@ class StripeGateway:
                 yield [entry for intent in page.data if (entry := _ledger_entry(intent))]
                 page = await page.next_page_async()
 
+    async def intents_since(self, moment: datetime) -> AsyncIterator[list[ListedIntent]]:
+        since = int(moment.timestamp())
+        with _answer_or_unavailable():
+            page = await self._stripe.payment_intents.list_async({"limit": 100, "created": {"gte": since}})
+            while page.data:
+                yield [_listed(intent) for intent in page.data if _metadata(intent, "orderId")]
+                page = await page.next_page_async()
+
     def reference_in_callback(self, body: bytes, signature: str) -> str | None:
         try:
             secret, tolerance = self._account.callback_secret, stripe.Webhook.DEFAULT_TOLERANCE
@@ -191,6 +200,12 @@ def _refund_outcome(refund: stripe.Refund) -> RefundOutcome:
 
 def _metadata(holder: stripe.Refund | stripe.PaymentIntent, name: str) -> str | None:
     return getattr(holder.metadata, name, None)
+
+
+def _listed(intent: stripe.PaymentIntent) -> ListedIntent:
+    currency, created_at = intent.currency.upper(), datetime.fromtimestamp(intent.created, UTC)
+    metadata = {name: _metadata(intent, name) or "" for name in ("orderId", "externalOrderId", "partnerId")}
+    return ListedIntent(_intent(intent), from_minor_units(intent.amount, currency), currency, metadata, created_at)
 
 
 def _ledger_entry(intent: stripe.PaymentIntent) -> LedgerEntry | None:
