@@ -33,7 +33,7 @@ _SMALL_AND_QUICK = {
     "background.threads": 2,
     # A broker that was killed is let back in only once its old session has ended.
     "broker.heartbeat.interval.ms": 500,
-    "broker.session.timeout.ms": 4000,
+    "broker.session.timeout.ms": 5000,
 }
 
 
@@ -95,7 +95,7 @@ class Kafka:
             return "Kafka Server started" in self.output.read_text()
 
         try:
-            await eventually(serving, patience=180)
+            await eventually(serving, patience=300)
         except BaseException:
             self.kill()
             raise

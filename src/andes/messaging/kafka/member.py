@@ -1,6 +1,7 @@
 """A process's place in one consumer group. It reads all of that group's topics, with two threads in all."""
 
 import asyncio
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from datetime import timedelta
@@ -71,8 +72,11 @@ class Member:
             session_timeout_ms=session_ms,
             heartbeat_interval_ms=session_ms // 5,
             max_poll_interval_ms=120_000,
-            max_poll_records=BATCH,
+            # All that was fetched is taken at once. A partition with records left over would miss the next fetch.
+            max_poll_records=sys.maxsize,
             max_partition_fetch_bytes=_FETCH_BYTES,
+            fetch_max_bytes=4 * _FETCH_BYTES,
+            fetch_max_wait_ms=2000,
         ) as consumer:
             await consumer.call(self._subscribe, list(handlers))
             applied: Offsets = {}
@@ -88,6 +92,10 @@ class Member:
                     raise failure
 
     async def _apply(self, apply: Apply, messages: Sequence[Message]) -> None:
+        for start in range(0, len(messages), BATCH):
+            await self._apply_patiently(apply, messages[start : start + BATCH])
+
+    async def _apply_patiently(self, apply: Apply, messages: Sequence[Message]) -> None:
         for attempt in range(1, _ATTEMPTS):
             try:
                 return await apply(messages)
