@@ -1,0 +1,43 @@
+"""Bugs to plant in an installation's processes, to show that a chaos run finds them."""
+
+import asyncio
+
+from tests.chaos.rig import restart
+
+BUGS = {
+    # Each attempt makes a new intent, under a new key, and stores it only once it has been charged.
+    "forgetful-payments": """
+import uuid
+from andes.payments.charging import Charging
+
+async def _advance(self, payment):
+    if payment.sealed_token:
+        token, key = self._unsealer.unseal(payment.sealed_token, payment.order_id).decode(), str(uuid.uuid4())
+        intent = await self._gateway.create(payment.amount, payment.currency, {"orderId": payment.order_id}, key)
+        await self._record(payment, await self._gateway.confirm(intent.reference, token, f"{key} confirm"))
+
+Charging._advance = _advance
+""",
+    # The relay takes a publication that failed for one that worked.
+    "fire-and-forget": """
+import contextlib
+from andes.messaging.kafka.transport import KafkaTransport
+
+async def publish(self, messages, publish=KafkaTransport.publish):
+    with contextlib.suppress(Exception):
+        await publish(self, messages)
+
+KafkaTransport.publish = publish
+""",
+}
+
+
+async def plant(installation, name, processes):
+    """Python runs a `sitecustomize` on its path before anything else."""
+    folder = installation.folder / name
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(BUGS[name])
+    for served in processes:
+        served.environment["PYTHONPATH"] = str(folder)
+        served.kill()
+    await asyncio.gather(*map(restart, processes))
