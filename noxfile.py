@@ -46,6 +46,12 @@ def interop(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def chaos(session: nox.Session) -> None:
+    """10,000 orders on Kafka while processes are killed and links are cut: -- --help. Needs Java and Maven."""
+    session.run("python", "-m", "tests.chaos", *session.posargs)
+
+
+@nox.session(default=False)
 def breaking(session: nox.Session) -> None:
     """Name each change to specs/ that would break a partner or a consumer: -- REF. Needs Go."""
     session.run("python", "-m", "codegen.breaking", *session.posargs)

@@ -1,5 +1,6 @@
 """A service's own database, and its unit of work."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -34,6 +35,13 @@ _LONGEST_QUERY_SECONDS = 60
 _PLANS_FOR_LOOKUPS = {
     "plan_cache_mode": "force_generic_plan",
     **dict.fromkeys(("enable_seqscan", "enable_hashjoin", "enable_mergejoin"), "off"),
+}
+# A machine that vanishes says no goodbye. By default, PostgreSQL would keep its locks from its replicas for two hours.
+KEEPALIVES = {
+    "tcp_keepalives_idle": "15",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+    "tcp_user_timeout": "30000",
 }
 _PLANS_FOR_SCANS = "".join(f"SET LOCAL {name} = on;" for name, value in _PLANS_FOR_LOOKUPS.items() if value == "off")
 
@@ -252,11 +260,15 @@ class Database:
 
     @asynccontextmanager
     async def turn(self, name: str) -> AsyncIterator[None]:
-        """Waits until no other process or task is in a block of this name. It holds no transaction open."""
+        """Waits until no other process or task is in a block of this name. It holds no transaction open.
+
+        If the connection ends, the turn has passed to another, so the block is stopped with Unavailable.
+        """
         async with self._connection() as connection:
             try:
                 await connection.execute("SELECT pg_advisory_lock(hashtextextended($1, 1))", name, timeout=10**8)
-                yield
+                async with _while_open(connection):
+                    yield
             finally:
                 try:
                     await connection.execute("SELECT pg_advisory_unlock_all()")
@@ -290,8 +302,23 @@ class Database:
 
 
 @asynccontextmanager
+async def _while_open(connection: "Connection") -> AsyncIterator[None]:
+    def stop(_: object) -> None:
+        with suppress(RuntimeError):  # The block has just ended by itself.
+            deadline.reschedule(0)
+
+    async with asyncio.timeout(None) as deadline:
+        connection.add_termination_listener(stop)
+        try:
+            yield
+        finally:
+            with suppress(asyncpg.InterfaceError):
+                connection.remove_termination_listener(stop)
+
+
+@asynccontextmanager
 async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIterator[Database]:
-    settings = {"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS}
+    settings = {"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS, **KEEPALIVES}
     pool = Pool(
         lambda: asyncpg.connect(dsn, command_timeout=_LONGEST_QUERY_SECONDS, server_settings=settings), connections
     )

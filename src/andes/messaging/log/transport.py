@@ -13,7 +13,7 @@ from andes.messaging.transport import Apply, Lag, Message
 from andes.runtime.clock import Alarm, Clock
 from andes.runtime.faults import Unavailable
 from andes.runtime.loops import POLL, RETRY_PAUSE, every, in_background
-from andes.storage.database import Database, columns, is_outage, open_database
+from andes.storage.database import KEEPALIVES, Database, columns, is_outage, open_database
 
 log = structlog.get_logger()
 BATCH = 500
@@ -132,7 +132,7 @@ class _Session:
         async with self._turn:
             try:
                 if self._connection is None or self._connection.is_closed():
-                    self._connection = await asyncpg.connect(self._dsn, command_timeout=10)
+                    self._connection = await asyncpg.connect(self._dsn, command_timeout=10, server_settings=KEEPALIVES)
                     await self._connection.add_listener(_CHANNEL, self._on_notification)
                     self._connection.add_termination_listener(self._on_termination)
                 locked = await self._connection.fetchval("SELECT pg_try_advisory_lock(hashtextextended($1, 0))", name)
