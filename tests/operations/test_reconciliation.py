@@ -18,6 +18,7 @@ from tests.support.waiting import eventually
 @pytest.fixture
 def reconcile(layer, monkeypatch):
     monkeypatch.setattr("andes.operations.reconciling._SECOND_LOOK_SECONDS", 0.2)
+    monkeypatch.setattr("andes.operations.spool._ORDERS_AT_ONCE", 2)
     stub = v1.ReconciliationServiceStub(layer.process.channel("operations", "operations"))
 
     async def findings(dry_run=False):

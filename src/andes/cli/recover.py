@@ -23,16 +23,21 @@ def recover(
 
 
 async def _recover(target: terminal.Target, names: list[str], since: str) -> int:
+    from grpclib import GRPCError
+
     from andes.cli.reaching import inspector_of
     from andes.rpc.client import calling, refusals_as_mistakes
     from andes_contracts.rpc.andes.operations import v1
 
     styles = {v1.NoteKind.LOSS: "yellow", v1.NoteKind.UNSETTLED: "red"}
     request, unsettled = v1.RecoverRequest(list(dict.fromkeys(names)), _moment(since)), 0
-    with inspector_of(target) as inspector, calling("operations"), refusals_as_mistakes():
-        async for note in v1.RecoveryServiceStub(inspector.channel("operations")).recover(request):
-            show(f"{note.kind.name if note.kind in styles else '':10}{note.text}", styles.get(note.kind))
-            unsettled += note.kind is v1.NoteKind.UNSETTLED
+    try:
+        with inspector_of(target) as inspector, calling("operations"), refusals_as_mistakes():
+            async for note in v1.RecoveryServiceStub(inspector.channel("operations")).recover(request):
+                show(f"{note.kind.name if note.kind in styles else '':10}{note.text}", styles.get(note.kind))
+                unsettled += note.kind is v1.NoteKind.UNSETTLED
+    except GRPCError:
+        raise Mistake("A step failed; look for `call failed` in the logs. It is safe to run this again.") from None
     return unsettled
 
 
