@@ -205,7 +205,9 @@ def _metadata(holder: stripe.Refund | stripe.PaymentIntent, name: str) -> str | 
 def _listed(intent: stripe.PaymentIntent) -> ListedIntent:
     currency, created_at = intent.currency.upper(), datetime.fromtimestamp(intent.created, UTC)
     metadata = {name: _metadata(intent, name) or "" for name in ("orderId", "externalOrderId", "partnerId")}
-    return ListedIntent(_intent(intent), from_minor_units(intent.amount, currency), currency, metadata, created_at)
+    return ListedIntent(
+        _intent(intent.to_dict()), from_minor_units(intent.amount, currency), currency, metadata, created_at
+    )
 
 
 def _ledger_entry(intent: stripe.PaymentIntent) -> LedgerEntry | None:
