@@ -74,6 +74,8 @@ class History:
             world.after(arrival, self._place, order_id)
             if world.chance(0.25):
                 world.after(arrival + world.within(20 * MINUTE), self._cancel, order_id)
+            if world.chance(0.1):
+                world.after(arrival + world.within(20 * MINUTE), self._partner_cancels, order_id)
         if world.chance(0.3):
             world.after(world.within(HOUR), self.wms.restock, world.random.choice(SKUS))
 
@@ -109,6 +111,10 @@ class History:
     def _cancel(self, order_id):
         if order_id in self.orders.orders:
             self.orders.repair(order_id, fulfillment.request_cancellation)
+
+    def _partner_cancels(self, order_id):
+        if order_id in self.orders.orders:
+            self.orders.obey(events.CancelOrder.model_construct(command_id="cancel", order_id=order_id))
 
     def _mend_refusal(self, order_id):
         if self.orders.orders[order_id].waiting_for is Step.OPERATOR:

@@ -4,6 +4,7 @@ from base64 import b64decode
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from types import SimpleNamespace
 from typing import get_args
 
@@ -13,7 +14,7 @@ from andes.inventory import rules as stock_rules
 from andes.inventory.rules import Level, Status
 from andes.inventory.store import Reservation
 from andes.messaging.envelope import Undeliverable
-from andes.orders import saga
+from andes.orders import requested, saga
 from andes.orders.model import Order, Step
 from andes.orders.stockroom import Stockroom
 from andes.payments import charging, commands
@@ -71,6 +72,10 @@ class Orders(Process):
 
     def hear(self, message):
         at_once(self._saga.on_events(self, [_envelope(message)]))
+
+    def obey(self, command):
+        self.world.note("a partner sends", type(command).__name__, command.order_id)
+        at_once(self._saga.decide(self, [saga.Input(command.order_id, "", partial(requested.carry_out, command))]))
 
     def repair(self, order_id, rule):
         """Whether the order allowed it."""

@@ -52,6 +52,13 @@ async def test_work_done_together_shares_a_commit_and_a_failure_is_one_callers_a
     assert await ids(database) == list("abcde")
 
 
+async def test_a_transaction_that_has_ended_takes_no_query(database):
+    async with database.transaction() as tx:
+        pass
+    with pytest.raises(RuntimeError, match="has ended"):
+        await tx.value(BACKEND)
+
+
 async def test_connections_are_used_again_and_their_number_is_bounded(database):
     assert len(set(await asyncio.gather(*(database.value(BACKEND) for _ in range(20))))) <= 2
 

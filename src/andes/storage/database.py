@@ -93,6 +93,8 @@ class Transaction:
         self._to_wake: set[str] = set()
 
     async def _opened(self) -> "Connection":
+        if self._has_ended:
+            raise RuntimeError("This transaction has ended, and its connection may be another's by now.")
         if not self._is_open:
             self._is_open = True
             await self._connection.execute("BEGIN")
