@@ -151,7 +151,8 @@ async def test_a_session_renews_its_token_and_ends_after_twelve_hours(site, cloc
     await site.enter()
     forget_the_issuers_session(site.person)
     clock.skip(hours=11, minutes=58)
-    assert "support" in await site.person.open(INSIDE)
+    renewed = await site.person.get("/console/session")
+    assert (renewed.status_code, "set-cookie" in renewed.headers) == (204, True)
     clock.skip(minutes=3)
     assert (await site.person.open(INSIDE)).status == 401
 

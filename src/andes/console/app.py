@@ -85,6 +85,7 @@ class ConsoleApp:
             ("GET", "/console/assets/{name}", self._asset),
             ("GET", "/console/sign-in", self._sessions.begin),
             ("GET", "/console/signed-in", self._sessions.finish),
+            ("GET", "/console/session", partial(self._visit, _stay)),
             ("POST", "/console/sign-out", self._sign_out),
             ("GET", "/console/signed-out", self._signed_out),
         ]
@@ -185,6 +186,11 @@ async def _handled(handler: Handler, visit: Visit) -> Response:
     if posted and status != 403:
         return visit.back(f"{title}. {detail}", "bad")
     return visit.show("problem.html", status, title=title, detail=detail)
+
+
+async def _stay(_: Visit) -> Response:
+    """Any visit renews the session."""
+    return Response(status_code=204)
 
 
 async def _no_page(visit: Visit) -> Response:

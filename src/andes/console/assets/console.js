@@ -66,6 +66,11 @@ function keepFresh(toggle) {
 localize(document);
 document.querySelectorAll("button.live").forEach(keepFresh);
 
+// A session that idled out would take a long draft with it.
+if (document.querySelector("textarea")) {
+  setInterval(() => fetch("/console/session", { headers: { "X-Live": "1" } }).catch(() => {}), 60000);
+}
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
