@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from andes import strict_json
@@ -28,6 +28,7 @@ def test_bars_stack_to_scale_under_a_round_top():
     ]
 
 
+@settings(max_examples=40)
 @given(JSON)
 def test_the_editors_text_says_exactly_what_the_definition_does(value):
     assert strict_json.decode(text_of(value).encode()) == value

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from andes.console.menu import MENU
 from andes.edge.server import listen
 from andes.production import topology
@@ -237,6 +239,7 @@ async def test_andes_serve_console_is_a_replica_with_no_database_and_no_sandbox_
             assert (await elsewhere.get("/readyz")).status_code == 200
 
 
+@pytest.mark.interop
 async def test_the_command_prints_a_link_for_any_of_the_staff(layer):
     link, refused = [await run(ANDES, "console", client, "--data", layer.folder.path) for client in ("agent", "shop")]
     assert (refused.returncode, "is not one of them" in refused.stderr) == (2, True)
