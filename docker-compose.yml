@@ -47,7 +47,8 @@ services:
     restart: unless-stopped
     read_only: true
     cap_drop: [ALL]
-    tmpfs: [/tmp]
+    # Where bodies wait until they are whole.
+    tmpfs: ["/tmp:size=512m"]
     volumes: [./deploy/nginx.conf:/etc/andes/nginx.conf:ro]
     ports: ["${ANDES_BIND:-127.0.0.1:8080}:8080"]
     networks: [public, front]
@@ -81,7 +82,10 @@ services:
   postgres:
     <<: *postgres
     command: [postgres, --max_connections=300]
-    environment: {POSTGRES_USER: andes, POSTGRES_PASSWORD_FILE: /run/secrets/postgres_password}
+    environment:
+      POSTGRES_USER: andes
+      POSTGRES_PASSWORD_FILE: /run/secrets/postgres_password
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
     volumes: [postgres:/var/lib/postgresql/data]
     secrets:
       - postgres_password

@@ -120,5 +120,5 @@ async def test_staff_sign_in_to_the_console_with_their_roles_and_out_again(stack
 
     hidden = dict(re.findall(r'<input type="hidden" name="(.*?)" value="(.*?)"', page.text))
     left = await visit("POST", "/console/sign-out", data=hidden, headers={"Origin": stack.url})
-    assert left.url.path == "/console/signed-out"
+    assert (await visit("GET", left.headers["refresh"].partition("url=")[2])).url.path == "/console/signed-out"
     assert (await visit("GET", "/console/orders")).url.path.startswith("/realms/andes/")

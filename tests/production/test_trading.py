@@ -104,9 +104,16 @@ async def test_with_inventory_away_the_answer_is_503_and_the_same_key_works_afte
 
 
 async def test_replicas_sell_each_unit_once_and_one_finishes_what_the_other_began(stack, front, simulators):
+    async def buy():
+        """A machine too busy to reserve in time says so, and the partner asks again."""
+        body, key = order_body(("RACED", 1)), uuid4()
+        return await eventually(
+            lambda: front.post_order(body, key=key), lambda reply: "Retry-After" not in reply.headers
+        )
+
     await simulators.sell(RACED=10)
     await front.token("shop")
-    replies = await asyncio.gather(*(front.post_order(order_body(("RACED", 1))) for _ in range(30)))
+    replies = await asyncio.gather(*(buy() for _ in range(30)))
     assert sorted(reply.status_code for reply in replies) == [202] * 10 + [409] * 20
     ours = {reply.headers["X-Correlation-Id"] for reply in replies}
     logged = [json.loads(line) for line in stack["nginx"].output.read_text().splitlines()]

@@ -37,7 +37,8 @@ class Container:
         self._mounts = {m["target"]: m["source"] for m in self.service.get("volumes", []) if m["type"] == "bind"}
         self._mounts |= {s["target"]: stack.secrets[s["source"]]["file"] for s in self.service.get("secrets", [])}
         empty = [m["target"] for m in self.service.get("volumes", []) if m["type"] == "volume"]
-        self._folders = {*empty, *self.service.get("tmpfs", []), *(str(Path(path).parent) for path in self._mounts)}
+        empty += [mount.partition(":")[0] for mount in self.service.get("tmpfs", [])]
+        self._folders = {*empty, *(str(Path(path).parent) for path in self._mounts)}
 
     def inside(self, path):
         return self.root / path.lstrip("/")

@@ -1,11 +1,12 @@
 """How a control waits until what it wrote in a simulated system has come through the layer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Protocol
 
 from andes.hosting import Host
 from andes.operations.inspector import Inspector
-from andes_contracts.rpc.andes.inspection.v1 import Backlog, ListBacklogsRequest
+from andes.rpc.client import calling
+from andes_contracts.rpc.andes.inspection.v1 import ListBacklogsRequest, QueueInspectionServiceStub
 
 
 class Arrivals(Protocol):
@@ -42,13 +43,16 @@ class OverRpc:
 
     async def applied(self, adapter: str, *canonical: str) -> None:
         await self._drain(adapter, "outbox")
-        await self._drain_every(lambda backlog: backlog.service == adapter and not backlog.queue.endswith(" jobs"))
+        its_process = QueueInspectionServiceStub(self._inspector.channel(adapter))
+        with calling(adapter):
+            waiting = [backlog async for backlog in its_process.list_backlogs(ListBacklogsRequest())]
+        for backlog in waiting:
+            if backlog.service == adapter and not backlog.queue.endswith(" jobs"):
+                await self._drain(adapter, backlog.queue)
         await self._drain(adapter, "outbox")
-        await self._drain_every(lambda backlog: backlog.queue in canonical)
-
-    async def _drain_every(self, wanted: Callable[[Backlog], bool]) -> None:
-        for backlog in filter(wanted, await self._inspector.backlogs(ListBacklogsRequest())):
-            await self._drain(backlog.service, backlog.queue)
+        for backlog in await self._inspector.backlogs(ListBacklogsRequest()):
+            if backlog.queue in canonical:
+                await self._drain(backlog.service, backlog.queue)
 
     async def _drain(self, service: str, queue: str) -> None:
         async for _ in self._inspector.draining(service, queue):
