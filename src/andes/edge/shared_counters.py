@@ -39,7 +39,7 @@ class SharedCounters:
 
     async def probe(self) -> None:
         # A write, since a Redis that is full or read-only still answers a ping.
-        if self.is_out and await self._try(lambda: self._redis.incr("probe", 1)):
+        if self.is_out and await self._try(lambda: self._redis.incr("probe", 1)) is not None:
             self.is_out = False
             log.info("quotas are counted in Redis again")
 
