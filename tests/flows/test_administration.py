@@ -216,7 +216,7 @@ async def test_a_start_that_meets_an_activation_gets_the_new_flow(layer, desk, m
 async def test_a_unit_of_work_refuses_use_after_it_has_closed(layer):
     async with layer.database("flows").transaction() as tx:
         assert await store.find_type(tx, "return")
-    with pytest.raises(asyncpg.InterfaceError, match="released"):
+    with pytest.raises(RuntimeError, match="has ended"):
         await store.find_type(tx, "return")
     with pytest.raises(RuntimeError, match="has ended"):
         jobs.drop(tx, "request", "req_1")
