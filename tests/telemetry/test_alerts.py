@@ -30,6 +30,14 @@ def test_every_alert_has_a_case_and_a_runbook_entry():
     assert [rule["annotations"]["runbook"] for rule in RULES] == [f"docs/monitoring.md#{e.lower()}" for e in entries]
 
 
+def test_every_logged_alert_has_a_rule_of_its_own_or_a_row_in_the_runbook():
+    source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.py"))
+    logged = set(re.findall(r'"([^"\n]+)",\s+alert=True', source))
+    (with_rules,) = re.findall(r'event!~"([^"]+)"', RULES[-1]["expr"])
+    rows = re.findall(r"^\| (?!Event|`|Metric)(.+?) \|", (ROOT / "docs/monitoring.md").read_text(), re.MULTILINE)
+    assert logged == {*with_rules.split("|"), *rows}
+
+
 @pytest.mark.interop
 def test_promtool_sees_each_alert_fire_alone_in_trouble_and_none_in_a_passing_hiccup(tmp_path):
     def case(series, values, minutes, firing):
