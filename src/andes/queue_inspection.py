@@ -1,5 +1,6 @@
 """What each hosted service's queues hold, for operations."""
 
+import asyncio
 from collections.abc import AsyncIterator, Mapping
 from datetime import timedelta
 
@@ -16,14 +17,10 @@ class QueueInspection(v1.QueueInspectionServiceBase):
         self._hosts = hosts
 
     async def list_backlogs(self, message: v1.ListBacklogsRequest) -> AsyncIterator[v1.Backlog]:
-        for name, host in self._hosts.items():
-            now = host.clock.now()
-            before = now - (message.older_than or timedelta(0))
-            for queue in ("outbox", *host.consumers):
-                if (lag := await host.backlog(queue)) and lag.oldest < before:
-                    yield v1.Backlog(name, queue, lag.waiting, now - lag.oldest)
-            for kind, waiting, since in await jobs.overdue(host.database, before):
-                yield v1.Backlog(name, f"{kind} jobs", waiting, now - since)
+        older_than = message.older_than or timedelta(0)
+        for backlogs in await asyncio.gather(*(_backlogs(host, older_than) for host in self._hosts.values())):
+            for backlog in backlogs:
+                yield backlog
 
     async def wait_for_queue(self, message: v1.WaitForQueueRequest) -> AsyncIterator[v1.Backlog]:
         host = self._hosts.get(message.service)
@@ -37,13 +34,12 @@ class QueueInspection(v1.QueueInspectionServiceBase):
             yield v1.Backlog(host.name, message.queue, lag.waiting, host.clock.now() - lag.oldest)
 
     async def get_vitals(self, message: v1.GetVitalsRequest) -> v1.Vitals:
-        vitals = v1.Vitals()
-        for name, host in self._hosts.items():
-            vitals.dead_letters += sum((await dead_letters.counts(host.database)).values())
-            feeds = await progress.reached(host.database)
-            vitals.feeds += [v1.FeedFreshness(name, feed, feeds[feed]) for feed in sorted(feeds)]
-            vitals.breakers += [v1.Breaker(name, system, is_open()) for system, is_open in host.breakers.items()]
-        return vitals
+        parts = await asyncio.gather(*map(_vitals, self._hosts.values()))
+        return v1.Vitals(
+            [feed for part in parts for feed in part.feeds],
+            [breaker for part in parts for breaker in part.breakers],
+            sum(part.dead_letters for part in parts),
+        )
 
     async def list_failed_attempts(self, message: v1.TimelineRequest) -> AsyncIterator[v1.FailedAttempt]:
         for name, host in self._hosts.items():
@@ -68,3 +64,22 @@ class QueueInspection(v1.QueueInspectionServiceBase):
             await dead_letters.take(host.database, message.id)
             return v1.ReplayDeadLetterResponse()
         return v1.ReplayDeadLetterResponse(await host.consumers[topic].replay(message.id))
+
+
+async def _backlogs(host: Host, older_than: timedelta) -> list[v1.Backlog]:
+    now, backlogs = host.clock.now(), []
+    for queue in ("outbox", *host.consumers):
+        if (lag := await host.backlog(queue)) and lag.oldest < now - older_than:
+            backlogs.append(v1.Backlog(host.name, queue, lag.waiting, now - lag.oldest))
+    for kind, waiting, since in await jobs.overdue(host.database, now - older_than):
+        backlogs.append(v1.Backlog(host.name, f"{kind} jobs", waiting, now - since))
+    return backlogs
+
+
+async def _vitals(host: Host) -> v1.Vitals:
+    feeds = await progress.reached(host.database)
+    return v1.Vitals(
+        [v1.FeedFreshness(host.name, feed, feeds[feed]) for feed in sorted(feeds)],
+        [v1.Breaker(host.name, system, is_open()) for system, is_open in host.breakers.items()],
+        sum((await dead_letters.counts(host.database)).values()),
+    )
