@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from uuid import uuid4
 
 import pytest
 
@@ -35,8 +36,8 @@ async def test_an_installation_moves_to_kafka_and_takes_orders_while_it_is_down(
 
         # With inventory down the answer is 503, and the warehouse's new count waits on the log.
         inventory.kill()
-        body = order_body(("A", 1))
-        refusal = await layer.post_order(body, key="the-same-key-throughout")
+        body, key = order_body(("A", 1)), uuid4()
+        refusal = await layer.post_order(body, key=key)
         assert (refusal.status_code, refusal.json()["code"]) == (503, "DEPENDENCY_UNAVAILABLE")
         await count_in_the_wms(installation, "A", 20)
         await eventually(lambda: counts_on_the_log(installation, "A"), lambda counts: 20 in counts)
@@ -50,7 +51,7 @@ async def test_an_installation_moves_to_kafka_and_takes_orders_while_it_is_down(
         kafka.kill()
         inventory.environment |= on_kafka
         await inventory.start()
-        accepted = await layer.post_order(body, key="the-same-key-throughout")
+        accepted = await layer.post_order(body, key=key)
         assert accepted.status_code == 202
         layer.kill()
         layer.environment |= on_kafka
