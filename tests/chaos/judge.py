@@ -58,8 +58,9 @@ def judge(evidence):
     for sku, units in evidence.stock.items():
         if sold[sku] > units:
             yield Finding("oversold", f"{sku}: {sold[sku]} sold of {units}")
-        elif evidence.available[sku] != units - sold[sku]:
-            yield Finding("stock adrift", f"{sku}: {evidence.available[sku]} on offer, not {units - sold[sku]}")
+        # A level that changes while the feed is being read is left for the next reading.
+        elif (available := evidence.available.get(sku)) != units - sold[sku]:
+            yield Finding("stock adrift", f"{sku}: {available} on offer, not {units - sold[sku]}")
 
 
 def _answers(basket, found):

@@ -52,6 +52,7 @@ DAMAGE = [
     ("wrong in the OMS", lambda e: e.oms_orders.append(e.oms_orders[0] | {"orderId": "o2"})),
     ("webhook missing", lambda e: e.webhooks.pop()),
     ("stock adrift", lambda e: e.available.update(SCARCE=0)),
+    ("stock adrift", lambda e: e.available.clear()),
 ]
 
 

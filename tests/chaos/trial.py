@@ -170,6 +170,8 @@ class Trial:
         simulators, webhooks = self._installation.simulators, list(self._webhooks)
         ledger, oms_orders = await simulators.charges(), await simulators.oms_orders()
         orders = [order for client in CLIENTS for order in await self._all("orders", "/v1/orders", client)]
+        # One that changes between pages must not count twice.
+        orders = list({order["orderId"]: order for order in orders}.values())
         levels = await self._all("inventory", "/v1/stock/changes", "shop")
         available = {level["sku"]: level["available"] for level in levels}
         # An installation can go through several trials.
