@@ -10,11 +10,12 @@ from benchmarks.harness import report, seeding
 from benchmarks.harness.shop import open_shop
 
 LARGE = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
-ROUNDS = 5
+# A small size makes it a quick trial.
+ROUNDS, ORDERS = (5, 600) if LARGE >= 100_000 else (1, 20)
 MOST_GROWTH = 1.2
 WORK = {
-    "read the stock of 10 SKUs": lambda shop: shop.cost_of(shop.reads(6000), 200),
-    "a 2-line order, to the end of its saga": lambda shop: shop.cost_of_sagas(600),
+    "read the stock of 10 SKUs": lambda shop: shop.cost_of(shop.reads(10 * ORDERS), 200),
+    "a 2-line order, to the end of its saga": lambda shop: shop.cost_of_sagas(ORDERS),
 }
 
 
@@ -33,7 +34,7 @@ async def main():
             rounds = [[(await measure(shop)).cpu for shop in (small, large)] for _ in range(1 + ROUNDS)][1:]
             rows.append(row(f"{work}: {LARGE // 10:,}, then {LARGE:,}", *zip(*rounds, strict=True), MOST_GROWTH))
         rounds = [
-            [(await small.cost_of_sagas(6000 // lines, lines=lines, clients=1)).cpu / lines for lines in (200, 2000)]
+            [(await large.cost_of_sagas(6000 // lines, lines=lines, clients=1)).cpu / lines for lines in (200, 2000)]
             for _ in range(ROUNDS)
         ]
         rows.append(row("each line of an order's saga: 200, then 2,000 lines", *zip(*rounds, strict=True), 1))

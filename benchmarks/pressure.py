@@ -51,7 +51,7 @@ async def overloaded(shop, peak):
     await shop.settled()
     answers, seconds = sending.result(), time.time() - began
     statuses = Counter(answer.status for answer in answers)
-    assert set(statuses) == {202, 503}, statuses
+    assert set(statuses) == {202, 503}, f"Too short a run to overload it, or a fault: {statuses}"
     confirmed = await shop.value(
         "orders", "SELECT count(*) FROM orders WHERE partner_id = 'flash' AND status = 'CONFIRMED'"
     )

@@ -18,9 +18,7 @@ MOST_PENDING = 4
 def narrow(monkeypatch):
     """Ask for this before `layer`. However slow the machine, one payment counts as movement for the whole test."""
     real = Admission.__init__
-    monkeypatch.setattr(
-        Admission, "__init__", lambda self, database, clock, _: real(self, database, clock, MOST_PENDING)
-    )
+    monkeypatch.setattr(Admission, "__init__", lambda *given: real(*given[:-1], MOST_PENDING))
     monkeypatch.setattr(admission, "STANDSTILL", timedelta(hours=1))
     monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 120)
 
@@ -32,6 +30,18 @@ async def with_a_full_backlog(layer, monkeypatch):
     for _ in range(MOST_PENDING):
         await layer.place()
     return gate
+
+
+async def test_the_backlog_is_held_to_what_the_sagas_can_do_well_within_a_reservation(layer, monkeypatch):
+    # One payment in 5 minutes is one in a third of a reservation.
+    monkeypatch.setattr(admission, "STANDSTILL", timedelta(minutes=5))
+    monkeypatch.setattr(admission, "ALWAYS_ROOM_FOR", 1)
+    await layer.sell(A=100)
+    await layer.registered()
+    Gate(monkeypatch, StripeGateway, "confirm")
+    await layer.place()
+    monkeypatch.setattr(admission, "LONGEST_WAIT_SECONDS", 0.5)
+    assert (await layer.post_order(order_body())).status_code == 503
 
 
 async def test_behind_a_full_backlog_a_few_wait_and_the_rest_are_refused_at_once(narrow, layer, monkeypatch):

@@ -1,12 +1,13 @@
 """Lets a partner's orders in no faster than its sagas end, so that none waits until its reservation has run out."""
 
 import asyncio
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from andes.channels import Channels
 from andes.problems import Problem
 from andes.runtime.clock import Clock
 from andes.storage.database import Database
@@ -18,6 +19,9 @@ LONGEST_WAIT_SECONDS = 5
 STANDSTILL = timedelta(seconds=2)
 # What share of the sagas' pace new orders get while a backlog, as after an outage, is worked off.
 SHARE_WHILE_BEHIND = 0.5
+# Where reservations are short, the backlog is held to what can be done in this share of one, but no lower than this.
+SHARE_OF_RESERVATION = 1 / 3
+ALWAYS_ROOM_FOR = 100
 
 
 @dataclass
@@ -25,6 +29,8 @@ class _Door:
     # How many may pass before the backlog is looked at again.
     room: float = 0
     passing: int = 0
+    # Of the channel that was last used.
+    reservation_time: timedelta = timedelta(0)
     waiting: deque[asyncio.Future[None]] = field(default_factory=deque)
     keeper: asyncio.Task[None] | None = None
     # Whether the last look left anyone waiting.
@@ -34,15 +40,17 @@ class _Door:
 class Admission:
     """A few requests wait for room, which only slows a partner that sends its orders in turn. The rest get 503."""
 
-    def __init__(self, database: Database, clock: Clock, most_pending: int) -> None:
+    def __init__(self, database: Database, clock: Clock, channels: Channels, most_pending: int) -> None:
+        self._channels = channels
         self._database = database
         self._clock = clock
         self._most_pending = most_pending
-        self._doors: dict[str, _Door] = {}
+        self._doors: dict[str, _Door] = defaultdict(_Door)
 
     @asynccontextmanager
-    async def admitting(self, partner_id: str) -> AsyncIterator[None]:
-        door = self._doors.get(partner_id) or self._doors.setdefault(partner_id, _Door(self._most_pending))
+    async def admitting(self, partner_id: str, channel: str) -> AsyncIterator[None]:
+        door = self._doors[partner_id]
+        door.reservation_time = self._channels[channel].reservation_time
         if door.room >= 1:
             door.room -= 1
         else:
@@ -90,27 +98,24 @@ class Admission:
     async def _make_room(self, partner_id: str, door: _Door) -> None:
         """Counted in the database, so that it holds whichever replica runs the sagas."""
         passing = door.passing
-        pending = await self._database.value(
+        ((pending, ended),) = await self._database.fetch(
             """
-            SELECT count(*) FROM (
-                SELECT FROM orders
-                WHERE partner_id = $1 AND status = 'PENDING_PAYMENT' AND payment_status <> 'ACTION_REQUIRED'
-                ORDER BY id LIMIT $2) AS pending
+            SELECT (
+                SELECT count(*) FROM (
+                    SELECT FROM orders
+                    WHERE partner_id = $1 AND status = 'PENDING_PAYMENT' AND payment_status <> 'ACTION_REQUIRED'
+                    ORDER BY id LIMIT $2) AS pending
+            ), count(*) FILTER (WHERE status IN ('CONFIRMED', 'CANCELLED') AND payment_reference IS NOT NULL)
+            FROM orders WHERE partner_id = $1 AND updated_at > $3
             """,
-            *(partner_id, self._most_pending),
+            *(partner_id, self._most_pending, self._clock.now() - STANDSTILL),
         )
-        if pending < self._most_pending:
-            door.room = max(0, self._most_pending - pending - passing)
-            return
-        ended = await self._database.value(
-            """
-            SELECT count(*) FROM (SELECT * FROM orders WHERE partner_id = $1 AND updated_at > $2 ORDER BY updated_at)
-                AS lately
-            WHERE status IN ('CONFIRMED', 'CANCELLED') AND payment_reference IS NOT NULL
-            """,
-            *(partner_id, self._clock.now() - STANDSTILL),
-        )
-        if ended:
-            door.room += ended * (LOOK_EVERY / STANDSTILL) * SHARE_WHILE_BEHIND
+        # No more than the sagas, at their present pace, will see to in good time.
+        in_time = ended * (door.reservation_time / STANDSTILL) * SHARE_OF_RESERVATION
+        limit = min(self._most_pending, max(ALWAYS_ROOM_FOR, in_time))
+        if not ended:
+            door.room = max(0, limit - passing)
+        elif pending < limit:
+            door.room = max(0, limit - pending - passing)
         else:
-            door.room = max(0, self._most_pending - passing)
+            door.room += ended * (LOOK_EVERY / STANDSTILL) * SHARE_WHILE_BEHIND
