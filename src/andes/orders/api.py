@@ -22,7 +22,7 @@ class OrdersApi:
         call.caller.check_store(body.fulfillment.store_id, "fulfillment.storeId")
         call.caller.check_payment_mode(body.payment.mode, "payment.mode")
         purchase = intake.read_purchase(body, channel)
-        async with self._admission.admitting(call.caller.partner):
+        async with self._admission.admitting(call.caller.partner, channel):
             return await self._placing.place(call, idempotency_key, body, purchase)
 
     async def get_order(self, call: Call, *, order_id: str) -> Reply[Order]:

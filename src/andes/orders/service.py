@@ -42,7 +42,7 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel, most_p
     host.work(TIMER, saga.on_timer, at_once=200)
     host.probes.append(partial(waiting_orders, host))
     host.prune("claims", store.prune_claims)
-    admission = Admission(host.database, host.clock, most_pending)
+    admission = Admission(host.database, host.clock, channels, most_pending)
     host.answer(bind_orders(OrdersApi(host.database, admission, Placing(host, channels, keys, stockroom, saga))))
     host.offer(Deliveries(host.database, keys.personal_data), to="oms")
     host.offer(customers := Customers(host.database, keys.personal_data), to="operations")
