@@ -1,6 +1,7 @@
 """What is particular to Kafka."""
 
 import asyncio
+import gc
 from contextlib import AsyncExitStack, closing
 
 import pytest
@@ -192,6 +193,7 @@ async def test_events_travel_over_tls_with_a_password_or_a_certificate(kafka, br
             await eventually(lambda: reader.seen() == [7])
 
 
+@pytest.mark.filterwarnings("ignore:unclosed <ssl.SSLSocket:ResourceWarning")
 async def test_a_wrong_password_and_a_broker_that_we_do_not_trust_are_named(on_kafka, broker, logs, monkeypatch):
     monkeypatch.setattr("andes.messaging.kafka.client.CONNECT_MS", 2000)
     sasl = {"mechanism": "PLAIN", "username": "us", "password": "mistyped"}
@@ -201,3 +203,6 @@ async def test_a_wrong_password_and_a_broker_that_we_do_not_trust_are_named(on_k
     with pytest.raises(Unavailable, match="certificate verify failed"):
         await topics.make(KafkaSettings(**settings), [])
     assert "mistyped" not in logs.getvalue()
+    # The library leaves the socket of a failed handshake to the garbage collector.
+    await asyncio.sleep(0)
+    gc.collect()
