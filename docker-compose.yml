@@ -6,6 +6,8 @@ x-andes: &andes
   # The name is not ours on any registry.
   pull_policy: never
   read_only: true
+  # The check sorts there, and the console holds uploads there.
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   volumes: [./deploy/andes.toml:/etc/andes/andes.toml:ro]
@@ -284,7 +286,6 @@ services:
     entrypoint: [andes, simulate, --config=/etc/andes/andes.toml, --host=0.0.0.0, --port=8400, --data=/var/lib/andes]
     command: ["--callback-url=http://nginx:8080/v1/payments/callbacks"]
     volumes: [./deploy/andes.toml:/etc/andes/andes.toml:ro, simulators:/var/lib/andes]
-    tmpfs: [/tmp]
     secrets:
       - databases__simulators
       - adapters__erp__dsn

@@ -75,6 +75,9 @@ def _parameter(openapi: Document, node: Document) -> Parameter:
         return "datetime" if schema.get("format") == "date-time" else _PYTHON_TYPES[schema["type"]]
 
     parameter = resolve(openapi, node)
+    if parameter["in"] == "path" and annotation(parameter["schema"]) != "str":
+        # The router would convert it before the edge has checked it.
+        raise SpecError(f"the path parameter {parameter['name']} must be a string; give digits a pattern")
     always_there = parameter.get("required") or "default" in parameter["schema"]
     return Parameter(parameter["name"], annotation(parameter["schema"]) + ("" if always_there else " | None"))
 

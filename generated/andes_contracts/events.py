@@ -619,11 +619,9 @@ class LookedUpLine(Model):
     ]
 
 
-class ReturnQuote(Model):
-    returnable: StrictBool
-    refusal: Annotated[StrictStr, Field(description="Why not, or empty.")]
-    amount: Amount
-    refunded_after: Annotated[Amount, Field(alias="refundedAfter")]
+class QuotedGoods(Model):
+    sku: Identifier
+    quantity: StrictInt
 
 
 class OrderCommandAnswered(Model):
@@ -648,6 +646,17 @@ class RequestUpdated(Model):
     status: RequestStatus
     sequence: Annotated[
         StrictInt, Field(description="Grows with each event of the request.", ge=1)
+    ]
+
+
+class ReturnQuote(Model):
+    returnable: StrictBool
+    refusal: Annotated[StrictStr, Field(description="Why not, or empty.")]
+    amount: Amount
+    refunded_after: Annotated[Amount, Field(alias="refundedAfter")]
+    goods: Annotated[
+        list[QuotedGoods],
+        Field(description="What the lines are, for a person to read."),
     ]
 
 

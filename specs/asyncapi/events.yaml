@@ -900,7 +900,8 @@ components:
                    total: '319800.00', refunded: '0.00', refundable: '319800.00', refundCount: 0,
                    lines: [{lineId: '1', sku: SKU-1001, quantity: 2, unitPrice: '159900.00', total: '319800.00',
                             delivered: 2, refunded: 0, returnable: 2}],
-                   quote: {returnable: true, refusal: '', amount: '159900.00', refundedAfter: '159900.00'}}
+                   quote: {returnable: true, refusal: '', amount: '159900.00', refundedAfter: '159900.00',
+                           goods: [{sku: SKU-1001, quantity: 1}]}}
     OrderCommandAnsweredEvent:
       summary: Where a command stands. Only `PENDING` can change.
       payload:
@@ -1331,12 +1332,19 @@ components:
         returnable: {type: integer, description: 'Delivered, and not yet returned.'}
     ReturnQuote:
       type: object
-      required: [returnable, refusal, amount, refundedAfter]
+      required: [returnable, refusal, amount, refundedAfter, goods]
       properties:
         returnable: {type: boolean}
         refusal: {type: string, description: 'Why not, or empty.'}
         amount: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
         refundedAfter: {$ref: '../vocabulary.yaml#/components/schemas/Amount'}
+        goods: {type: array, description: 'What the lines are, for a person to read.', items: {$ref: '#/components/schemas/QuotedGoods'}}
+    QuotedGoods:
+      type: object
+      required: [sku, quantity]
+      properties:
+        sku: {$ref: '../vocabulary.yaml#/components/schemas/Identifier'}
+        quantity: {type: integer}
     CommandOutcome:
       type: string
       description: '`REFUSED`: the order does not allow it. `FAILED`: the gateway would not refund.'

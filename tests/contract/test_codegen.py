@@ -10,6 +10,7 @@ from andes_contracts.routes import bind_pricing
 from codegen import generation, typescript
 from codegen.bundling import SpecError, bundle_openapi
 from codegen.linting import lint
+from codegen.tables import routes_by_tag
 from tests.support.editing import edit
 from tests.support.process import ROOT, run
 
@@ -93,3 +94,11 @@ def test_a_mistake_in_a_spec_is_named(specs, old, new, message):
     edit(specs / "openapi/health.yaml", old, new)
     with pytest.raises(SpecError, match=message):
         bundle_openapi(specs)
+
+
+def test_a_path_parameter_that_the_router_would_convert_is_refused(specs):
+    edit(
+        specs / "openapi/operations.yaml", "&number {type: string, pattern: '^[0-9]{1,18}$'}", "&number {type: integer}"
+    )
+    with pytest.raises(SpecError, match="must be a string"):
+        routes_by_tag(bundle_openapi(specs))

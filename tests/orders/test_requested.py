@@ -84,6 +84,7 @@ def test_a_unit_cannot_be_returned_again_when_a_short_pick_moves_it_to_a_twin_li
 def test_a_return_gives_only_what_earlier_refunds_have_left():
     order = refunded(shipped(confirmed(order_body(("A", 2))), 2), "150")
     assert (quote(order, ("1", 1)).amount, quote(order, ("1", 1)).refunded_after) == ("50.00", "200.00")
+    assert [(goods.sku, goods.quantity) for goods in quote(order, ("1", 1)).goods] == [("A", 1)]
     assert quote(returned(order, ("1", 1)), ("1", 1)).refusal == "NOTHING_TO_REFUND"
 
 

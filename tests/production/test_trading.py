@@ -126,6 +126,33 @@ async def test_replicas_sell_each_unit_once_and_one_finishes_what_the_other_bega
     assert await front.available("RACED") == 0
 
 
+async def test_a_partner_cancels_through_a_flow_and_staff_follow_it_by_command(stack, front, simulators):
+    await simulators.sell(UNWANTED=1)
+    order_id = await front.registered(("UNWANTED", 1))
+    body = {"type": "cancellation", "data": {"orderId": order_id}}
+    started = await front.call("POST", "/v1/requests", headers={"Idempotency-Key": str(uuid4())}, json=body)
+    path = f"/v1/requests/{started.json()['requestId']}"
+    await eventually(lambda: front.get(path), lambda request: request["state"] == "cancelled")
+    assert [charge["refunded"] for charge in await simulators.charges(order_id)] == ["100.00"]
+    assert await front.available("UNWANTED") == 1
+
+    def as_client(name, *arguments):
+        client = {"ANDES_CLIENT_ID": name, "ANDES_CLIENT_SECRET": stack.client_secret(name)}
+        return stack["operations"].execute(*arguments, ANDES_URL=stack.url, ANDES_TOKEN_URL=stack.token_url, **client)
+
+    shown, stuck, letters, keys, refused = await asyncio.gather(
+        as_client("operator", "order", "show", order_id),
+        as_client("operator", "order", "stuck"),
+        as_client("operator", "dead-letters", "list"),
+        as_client("operator", "keys", "list"),
+        as_client("shop", "order", "show", order_id),
+    )
+    assert [done.returncode for done in (shown, stuck, letters, keys, refused)] == [0, 0, 0, 0, 2], shown.stderr
+    assert all(part in shown.stdout for part in ("CANCELLED", "STOCK", "PAYMENT", "OMS", "REQUEST"))
+    assert all(keyring in keys.stdout for keyring in ("orders", "webhooks", "flows"))
+    assert "A role is missing" in refused.stderr
+
+
 async def test_commands_reach_every_process_but_only_with_its_secret_and_certificate(stack, front, tmp_path):
     execute = stack["operations"].execute
     (tmp_path / "prices.csv").write_text("sku,price,currency\nIMPORTED,5.00,COP\n")

@@ -15,6 +15,8 @@ def inspector_of(target: Target) -> Iterator[Inspector]:
     if target.config is None:
         folder = Folder(target.data)
         folder.require_running()
+        if not folder.hosted():
+            raise Mistake(f"Only the simulators run in {target.data}. Name the installation with --config.")
         way = inspecting(dict.fromkeys(folder.hosted(), folder.rpc_address), folder.password("rpc operations"))
     elif target.data != DEFAULT_DATA:
         raise Mistake("Give --data for a sandbox or --config for an installation, not both.")

@@ -100,7 +100,13 @@ def _quote(order: Order, units: Counter[str]) -> events.ReturnQuote:
         why_not = "NOTHING_TO_REFUND"
     text = order.purchase.text
     return events.ReturnQuote(
-        returnable=not why_not, refusal=why_not, amount=text(amount), refunded_after=text(order.refunded + amount)
+        returnable=not why_not,
+        refusal=why_not,
+        amount=text(amount),
+        refunded_after=text(order.refunded + amount),
+        goods=[
+            events.QuotedGoods(sku=line.sku, quantity=units[line.id]) for line in order.purchase.lines if units[line.id]
+        ],
     )
 
 
