@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,8 +16,8 @@ from benchmarks.harness.shop import SKUS, Shop
 from tests.support import kafka
 from tests.support.installation import Installation
 
-ROUNDS = 3
-ORDERS = 1500
+ORDERS = int(sys.argv[1]) if sys.argv[1:] else 1500
+ROUNDS = 3 if ORDERS >= 1000 else 1
 
 
 def shop_of(installation, broker):
@@ -41,7 +42,7 @@ async def measure(shop, broker):
         brokers.append(meter.cost(ORDERS))
         async with peers.serving(shop, "dbos_orders") as peer:
             await peer.cost_of(shop.orders(50), 202, to_the_end=True)
-            theirs.append(await peer.cost_of(shop.orders(300), 202, to_the_end=True))
+            theirs.append(await peer.cost_of(shop.orders(ORDERS // 5), 202, to_the_end=True))
     multiples = report.ratios(ours, theirs)
     rows = [
         ("FastAPI with DBOS: CPU, ms", spread(cost.cpu for cost in theirs)),
