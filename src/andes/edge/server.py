@@ -12,6 +12,9 @@ from andes.runtime.faults import Mistake
 
 LOOPBACK = "127.0.0.1"
 DRAIN_SECONDS = 5
+# uvloop accepts one connection from each socket in a turn of its loop. Under load a turn is long, and new clients
+# would wait in the kernel for seconds, even for a 503. So it is given this many copies of the socket.
+ACCEPTED_AT_ONCE = 32
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -52,7 +55,8 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     server = _Server(config)
-    task = asyncio.create_task(server.serve([listener]))
+    copies = [listener.dup() for _ in range(ACCEPTED_AT_ONCE - 1)]
+    task = asyncio.create_task(server.serve([listener, *copies]))
     try:
         yield
     finally:
