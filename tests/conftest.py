@@ -4,7 +4,7 @@ import asyncio
 import io
 import logging
 import os
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 
 import asyncpg
 import pytest
@@ -21,6 +21,7 @@ from tests.support.databases import DATABASES
 from tests.support.event_contract import EventContract
 from tests.support.layer import Layer
 from tests.support.process import SandboxProcess
+from tests.support.spare_connections import SpareConnections
 from tests.support.webhooks import Endpoint, FakeResolver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -47,19 +48,27 @@ def cluster(tmp_path_factory):
     loop.close()
 
 
+@pytest.fixture(scope="session")
+async def spare_connections(cluster):
+    with closing(SpareConnections()) as spare:
+        yield spare
+
+
 @pytest.fixture
-async def dsns(cluster):
+async def dsns(cluster, spare_connections):
     """Every database, migrated and empty."""
     _, server = cluster
 
     async def empty(name):
-        connection = await asyncpg.connect(server.dsn(name, postgres.ADMIN))
+        pool = spare_connections.pool_for("tests", server.dsn(name, postgres.ADMIN), 1)
+        connection = await pool.take()
         tables = await connection.fetch(
             "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE 'alembic%'"
         )
         deletes = "".join(f"DELETE FROM {table};" for (table,) in tables)
         await connection.execute(f"SET session_replication_role = replica; {deletes}")
-        await connection.close()
+        pool.give_back(connection, is_sound=True)
+        pool.close()
 
     await asyncio.gather(*map(empty, DATABASES))
     return {name: server.dsn(name) for name in DATABASES}
@@ -85,7 +94,10 @@ def event_contract(tmp_path_factory):
 
 
 @pytest.fixture
-async def layer(cluster, dsns, clock, event_contract):
+async def layer(cluster, dsns, clock, event_contract, spare_connections, monkeypatch):
+    monkeypatch.setattr("andes.storage.database.pool_for", spare_connections.pool_for)
+    # The tests that start real processes let Connexion validate the spec, which is slow and always the same.
+    monkeypatch.setattr("connexion.spec.Specification._validate_spec", lambda *_: None)
     folder, server = cluster
     with listen("127.0.0.1", ports.of("layer")) as listener:
         async with (

@@ -318,12 +318,14 @@ async def _while_open(connection: "Connection") -> AsyncIterator[None]:
                 connection.remove_termination_listener(stop)
 
 
+def pool_for(name: str, dsn: str, size: int) -> Pool:
+    settings = {"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS, **KEEPALIVES}
+    return Pool(lambda: asyncpg.connect(dsn, command_timeout=_LONGEST_QUERY_SECONDS, server_settings=settings), size)
+
+
 @asynccontextmanager
 async def open_database(name: str, dsn: str, connections: int = 10) -> AsyncIterator[Database]:
-    settings = {"application_name": f"andes-{name}", "jit": "off", **_PLANS_FOR_LOOKUPS, **KEEPALIVES}
-    pool = Pool(
-        lambda: asyncpg.connect(dsn, command_timeout=_LONGEST_QUERY_SECONDS, server_settings=settings), connections
-    )
+    pool = pool_for(name, dsn, connections)
     # So that a wrong DSN shows at the start.
     pool.give_back(await pool.take(), is_sound=True)
     database = Database(name, pool)
