@@ -42,7 +42,7 @@ def tests(session: nox.Session) -> None:
 @nox.session(default=False)
 def interop(session: nox.Session) -> None:
     """The tests that need a package registry, another toolchain, a whole installation or a fuzzer."""
-    session.run("pytest", "-m", "interop", *session.posargs)
+    session.run("pytest", "-m", "interop", *(session.posargs or ["--numprocesses", "2", "--dist", "loadgroup"]))
 
 
 @nox.session(default=False)

@@ -53,6 +53,11 @@ class Comparison:
             yield Change(field, what, breaks)
         if "items" in old or "items" in new:
             yield from self.changes(old.get("items", {}), new.get("items", {}), f"{field}[]", above)
+        for keyword in ("anyOf", "oneOf"):
+            # A change to the list itself has been named above; this finds those behind its references.
+            for shape in old.get(keyword, []):
+                if shape in new.get(keyword, []):
+                    yield from self.changes(shape, shape, field, above)
         for name in dict.fromkeys([*old["properties"], *new["properties"], *old["required"], *new["required"]]):
             inner = f"{field}.{name}".removeprefix(".")
             yield from (Change(inner, what, breaks) for what, breaks in _presence(name, old, new))

@@ -56,7 +56,7 @@ def _read_tree(root: Path) -> dict[str, bytes]:
 def _render(specs: Path) -> dict[str, bytes]:
     openapi, asyncapi = bundling.bundle_openapi(specs), bundling.bundle_asyncapi(specs)
     partner = bundling.for_audience(openapi, "partner")
-    # The envelope is the cloudevents library's job, so only each event's data becomes a model.
+    # The envelope is the same for all, and messaging has it, so only each event's data becomes a model.
     event_schemas = {n: s for n, s in asyncapi["components"]["schemas"].items() if n != "Envelope"}
     event_data = {**asyncapi, "channels": {}, "operations": {}, "components": {"schemas": event_schemas}}
 

@@ -29,6 +29,14 @@ settings.load_profile("seeded")
 os.environ["NO_PROXY"] = "127.0.0.1"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The interop tests of a folder stay on one worker, which starts their servers once."""
+    for item in items:
+        if item.get_closest_marker("interop"):
+            item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("cluster"))

@@ -38,7 +38,7 @@ MANUAL = (ROOT / "docs/deploying.md").read_text()
 CONFIGURATION = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 GROUPS = [names.split() for names in re.findall(r"^andes serve ([a-z ]+) --config", MANUAL, re.MULTILINE)]
 # A block of 100 for each pytest worker.
-FIRST_PORT = ports.of("layer") + 500 + 80 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+FIRST_PORT = ports.of("layer") + 500
 
 
 def write_certificate(path, *names):

@@ -39,7 +39,7 @@ _SMALL_AND_QUICK = {
 
 def port(number):
     """From 0 to 39, in a block of this pytest worker's that only Kafka and the links in front of servers use."""
-    return ports.of("layer") + 300 + 20 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) + number
+    return ports.of("layer") + 300 + number
 
 
 def kafka_threads():

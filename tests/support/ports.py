@@ -15,4 +15,4 @@ _FIRST = int(os.environ.get("ANDES_TEST_PORTS", "21000"))
 
 def of(use):
     worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-    return _FIRST + 20 * worker + _USES.index(use)
+    return _FIRST + 1000 * worker + _USES.index(use)
