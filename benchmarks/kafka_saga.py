@@ -3,9 +3,11 @@
 import json
 import statistics
 import sys
+from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 import uvloop
 
 from andes.sandbox.postgres import ADMIN
@@ -31,15 +33,26 @@ def shop_of(installation, broker):
     return Shop(installation.port("orders"), servers, postmasters, dsn)
 
 
-async def measure(shop, broker):
+def side_threads_ms(pids):
+    """In Andes's processes, the threads beside the event loop's are the Kafka client's."""
+    threads = [thread for pid in pids for thread in psutil.Process(pid).threads() if thread.id != pid]
+    return 1000 * sum(thread.user_time + thread.system_time for thread in threads)
+
+
+async def measure(shop, installation, broker):
+    parts = {", ".join(group): each for group, each in zip(installation.groups, installation.served, strict=True)}
+    parts |= {"the simulators": installation.simulators, "the broker": broker}
+    pids = [each.process.pid for each in installation.served]
     await peers.prepare(shop)
     # The broker's compiler needs this long to warm up.
     await shop.cost_of_sagas(ORDERS)
-    ours, brokers, theirs = [], [], []
+    ours, theirs, in_client, by_part = [], [], [], defaultdict(list)
     for _ in range(ROUNDS):
-        meter = Meter([broker.process.pid], [])
+        meters, before = {name: Meter([each.process.pid], []) for name, each in parts.items()}, side_threads_ms(pids)
         ours.append(await shop.cost_of_sagas(ORDERS))
-        brokers.append(meter.cost(ORDERS))
+        in_client.append((side_threads_ms(pids) - before) / ORDERS)
+        for name, meter in meters.items():
+            by_part[name].append(meter.cost(ORDERS).cpu)
         async with peers.serving(shop, "dbos_orders") as peer:
             await peer.cost_of(shop.orders(50), 202, to_the_end=True)
             theirs.append(await peer.cost_of(shop.orders(ORDERS // 5), 202, to_the_end=True))
@@ -47,8 +60,9 @@ async def measure(shop, broker):
     rows = [
         ("FastAPI with DBOS: CPU, ms", spread(cost.cpu for cost in theirs)),
         ("Andes: CPU, ms", spread(cost.cpu for cost in ours)),
-        ("of which the broker", spread(cost.cpu for cost in brokers)),
+        *((f"of which {name}", spread(figures)) for name, figures in by_part.items()),
         ("of which PostgreSQL", spread(cost.postgres for cost in ours)),
+        ("within Andes's processes, the Kafka client's threads", spread(in_client)),
         ("ratio", f"{spread(multiples)}. At most 0.5: {report.verdict(statistics.median(multiples) <= 0.5)}"),
         ("sagas a second: DBOS, Andes", ", ".join(spread((c.per_second for c in side), 0) for side in (theirs, ours))),
     ]
@@ -64,7 +78,7 @@ async def main():
                 await installation.start()
                 async with shop_of(installation, broker) as shop:
                     await shop.stock_up(installation.simulators, SKUS)
-                    await measure(shop, broker)
+                    await measure(shop, installation, broker)
                 check = await installation.command("check")
                 assert check.returncode == 0, check.stdout + check.stderr
                 print(f"\n{check.stdout.splitlines()[-1]}")

@@ -23,7 +23,7 @@ async def ids(database):
 
 
 async def write(database, *writes, after_a_query=False):
-    async with database.transaction() as tx:
+    async with database.transaction(lazily=True) as tx:
         if after_a_query:
             await tx.execute("INSERT INTO inbox VALUES ('test', 'early', now())")
         for each, key in writes:
@@ -50,6 +50,14 @@ async def test_work_done_together_shares_a_commit_and_a_failure_is_one_callers_a
     outcomes = await asyncio.gather(*(database.together(add, key) for key in "dae"), return_exceptions=True)
     assert [isinstance(outcome, Exception) for outcome in outcomes] == [False, True, False]
     assert await ids(database) == list("abcde")
+
+
+async def test_a_transaction_has_begun_by_the_time_that_its_block_runs(database):
+    """Whoever stamps a row in the block relies on it: a poller waits only for transactions that are open."""
+    async with database.transaction():
+        assert await database.value(
+            "SELECT true FROM pg_stat_activity WHERE datname = current_database() AND state = 'idle in transaction'"
+        )
 
 
 async def test_a_transaction_that_has_ended_takes_no_query(database):

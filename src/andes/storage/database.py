@@ -81,8 +81,6 @@ def conditions(tests: Mapping[str, object], *, first: int) -> tuple[str, list[ob
 
 
 class Transaction:
-    """It begins at its first query. One that only defers writes is a single statement, and needs no BEGIN."""
-
     def __init__(self, connection: "Connection", database: "Database") -> None:
         self._connection = connection
         self.database = database
@@ -191,11 +189,16 @@ class Database:
                 self._pool.give_back(connection, is_sound=is_sound)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        """Commits when the block ends, and rolls back if it raises."""
+    async def transaction(self, *, lazily: bool = False) -> AsyncIterator[Transaction]:
+        """Commits when the block ends, and rolls back if it raises.
+
+        With `lazily` it begins only at its first query, so one that just defers writes is a single statement.
+        """
         async with self._connection() as connection:
             transaction = Transaction(connection, self)
             try:
+                if not lazily:
+                    await transaction._opened()
                 yield transaction
                 await transaction._commit()
             except BaseException:
@@ -233,7 +236,7 @@ class Database:
         return self._batches[name].add(item)
 
     async def _in_transaction(self, work: Callable[..., Awaitable[Sequence[Any]]], items: list[Any]) -> Sequence[Any]:
-        async with self.transaction() as tx:
+        async with self.transaction(lazily=True) as tx:
             return await work(tx, items)
 
     def _outside_transaction(self, work: Callable[..., Awaitable[Result]], items: list[Any]) -> Awaitable[Result]:
