@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 from collections import Counter
 from uuid import uuid4
 
@@ -297,12 +298,14 @@ async def test_the_number_of_queries_for_an_order_does_not_grow_with_its_lines(l
     skus = [f"S{n}" for n in range(2000)]
     await layer.sell(**dict.fromkeys(skus, 100))
     statements = Counter()
-    # Loops that poll and batch run a varying number of times, whatever the order.
-    background = ("jobs", "outbox", "entries", "groups", "feed_progress", "advisory", "BEGIN", "COMMIT", "gateway_")
+    # Loops that poll and batch run a varying number of times, whatever the order, so only these tables count.
+    tables = re.compile(
+        r"\b(orders|order_claims|price_versions|reservations|reservation_lines|stock_levels|payments)\b"
+    )
 
     def counting(original, weight):
         def method(connection, sql, *arguments, **options):
-            if not any(word in sql for word in background):
+            if tables.search(sql) and "the test's own" not in sql:
                 statements[sql] += weight(arguments)
             return original(connection, sql, *arguments, **options)
 
@@ -317,13 +320,13 @@ async def test_the_number_of_queries_for_an_order_does_not_grow_with_its_lines(l
     async def queries_for(lines):
         statements.clear()
         order_id = await layer.place(*((sku, 1) for sku in skus[:lines]))
-        done = f"SELECT oms_sync = 'SYNCED' FROM orders WHERE id = '{order_id}' -- not one of the jobs"
+        done = f"SELECT oms_sync = 'SYNCED' FROM orders WHERE id = '{order_id}' -- the test's own"
         await eventually(lambda: layer.database("orders").value(done))
         return statements.total()
 
     # The gateway's callback costs up to two more if it wins its race with the reply.
     most = await queries_for(2) + 2
-    # An adapter's poll can fall within an order and add to its count. Growth would add to every one.
+    # A chore can fall within an order and add to its count. Growth would add to every one.
     for _ in range(10):
         if (many := await queries_for(2000)) <= most:
             break
