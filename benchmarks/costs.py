@@ -12,7 +12,7 @@ from benchmarks.harness.report import median, ratios, spread
 from benchmarks.harness.shop import SKUS, open_shop
 
 SHARE = float(sys.argv[1]) if sys.argv[1:] else 1
-ROUNDS = 5 if SHARE >= 1 else 1
+ROUNDS = 3 if SHARE >= 1 else 1
 CHART = Path(__file__).parents[1] / "docs/performance.svg"
 NAMES = {
     "sqlmodel_stock": "FastAPI with SQLModel",

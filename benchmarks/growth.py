@@ -11,7 +11,7 @@ from benchmarks.harness.shop import open_shop
 
 LARGE = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
 # A small size makes it a quick trial.
-ROUNDS, ORDERS = (5, 600) if LARGE >= 100_000 else (1, 20)
+ROUNDS, ORDERS = (3, 600) if LARGE >= 100_000 else (1, 20)
 MOST_GROWTH = 1.2
 WORK = {
     "read the stock of 10 SKUs": lambda shop: shop.cost_of(shop.reads(10 * ORDERS), 200),

@@ -12,6 +12,8 @@ from benchmarks.rig import fresh_sandbox
 SKUS = 10_000
 # Those that hear of a new order.
 _LISTENERS = ("payments", "webhooks", "crm")
+# PostgreSQL's time for the harness's own polling is counted too, so it must stay small whatever the statistics say.
+_BY_INDEX = {"enable_seqscan": "off", "jit": "off"}
 
 
 @asynccontextmanager
@@ -76,7 +78,7 @@ class Shop(Server):
 
     async def database(self, name):
         if name not in self._connections:
-            self._connections[name] = await asyncpg.connect(self.dsn(name))
+            self._connections[name] = await asyncpg.connect(self.dsn(name), server_settings=_BY_INDEX)
         return self._connections[name]
 
     async def value(self, database, sql, *arguments):
