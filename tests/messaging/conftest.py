@@ -24,7 +24,7 @@ async def transport(dsns, clock, event_contract):
         yield log
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def broker(tmp_path_factory):
     """Besides its plain port, `secured` takes a password and `mutual` a certificate, both over TLS."""
     folder = tmp_path_factory.mktemp("kafka")

@@ -6,7 +6,7 @@ from tests.support.installation import write_certificate
 from tests.support.stack import Stack, Visitor
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def stack(tmp_path_factory):
     """All of docker-compose.yml, once for every test here. Each leaves it running, and uses SKUs of its own."""
     made = Stack(tmp_path_factory.mktemp("stack"))
