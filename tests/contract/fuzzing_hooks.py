@@ -94,7 +94,8 @@ def use_our_channel_and_store(case):
 def ship_one_unit(case):
     case.body |= {"orderId": WORLD["registeredOrder"], "lines": [{"sku": "A", "quantity": 1}]}
     if "stockLagSeconds" in case.body:
-        case.body["stockLagSeconds"] = min(case.body["stockLagSeconds"], 1)
+        # No schema can state the limit on a number's digits.
+        case.body["stockLagSeconds"] = round(min(case.body["stockLagSeconds"], 1), 3)
 
 
 def deliver_order(case):

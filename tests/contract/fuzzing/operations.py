@@ -4,6 +4,7 @@ import re
 from andes.messaging import dead_letters, envelope
 from andes_contracts import events
 from andes_contracts.rpc.andes.operations.v1 import ReconcileRequest
+from tests.support.webhooks import SUBSCRIPTIONS
 
 
 async def prepare(layer):
@@ -14,6 +15,11 @@ async def prepare(layer):
         await inspector.reconciliations.reconcile(ReconcileRequest(dry_run=True))
     (report, *_) = (await layer.get("/v1/operations/reconciliations", "operator"))["items"]
     world = {"keptOrder": kept, "stoppedOrder": stopped, "closedOrder": closed, "report": report["number"]}
+    # Another partner's, which the fuzzer cannot delete.
+    body = {"url": f"{layer.url}/healthz", "eventTypes": ["order.confirmed"]}
+    theirs = (await layer.call("POST", SUBSCRIPTIONS, "marketplace", json=body)).json()["subscriptionId"]
+    delivery = await layer.call("POST", f"{SUBSCRIPTIONS}/{theirs}/test", "marketplace")
+    world["keptDelivery"] = delivery.json()["deliveryId"]
     for route in ("replayDeadLetter", "discardDeadLetter"):
         # One that no route takes away would fail the check at the end.
         if re.search(os.environ.get("ANDES_FUZZ_ONLY", "."), route):
@@ -37,7 +43,7 @@ def repairs(world):
         **dict.fromkeys(("getOrderTimeline", "retryOrder", "revealCustomer"), at(orderId=world["keptOrder"])),
         **{route: at(service="orders", number=world.get(route)) for route in ("replayDeadLetter", "discardDeadLetter")},
         "cancelOrderAsStaff": at(orderId=world["stoppedOrder"]),
-        "resendDeliveryAsStaff": at(deliveryId=world["deliveryId"]),
+        "resendDeliveryAsStaff": at(deliveryId=world["keptDelivery"]),
         "getReconciliation": at(number=world["report"]),
         "explainStock": lambda case: case.query.update(sku="A"),
         "erasePersonalData": erase,
