@@ -154,6 +154,9 @@ class OwnershipServiceStub(betterproto2_grpclib.ServiceStub):
         deadline: "Deadline | None" = None,
         metadata: "MetadataLike | None" = None,
     ) -> "Ownership":
+        """
+        Whether that partner placed that order.
+        """
 
         return await self._unary_unary(
             "/andes.orders.v1.OwnershipService/CheckOwner",
@@ -204,6 +207,9 @@ class OwnershipServiceBase(betterproto2_grpclib.ServiceBase):
     """
 
     async def check_owner(self, message: "CheckOwnerRequest") -> "Ownership":
+        """
+        Whether that partner placed that order.
+        """
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
 
