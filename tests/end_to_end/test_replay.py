@@ -32,6 +32,7 @@ async def test_the_sample_replays_on_a_sandbox_of_its_own():
 
 
 @needs_real_days
+@pytest.mark.interop
 @pytest.mark.timeout(500)
 async def test_both_real_days_give_their_figures_and_are_delivered(sandbox_process):
     sandbox = await sandbox_process.start("--empty")
