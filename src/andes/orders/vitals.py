@@ -1,13 +1,12 @@
 from andes.hosting import Host, Reading
+from andes.orders.finding import DUE
 
 
 async def waiting_orders(host: Host) -> list[Reading]:
     now = host.clock.now()
-    rows = await host.database.fetch("""
-        SELECT waiting_for, count(*),
-            min(CASE waiting_for WHEN 'PAYMENT' THEN reservation_expires_at ELSE waiting_since END)
-        FROM orders WHERE waiting_for IS NOT NULL GROUP BY waiting_for
-    """)
+    rows = await host.database.fetch(
+        f"SELECT waiting_for, count(*), min({DUE}) FROM orders WHERE waiting_for IS NOT NULL GROUP BY waiting_for"
+    )
     return [
         reading
         for step, waiting, due in rows
