@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from andes.cli.terminal import DEFAULT_DATA, Target
+from andes.cli.terminal import Target
 from andes.operations.inspector import Inspector, inspecting
 from andes.rpc import tls
 from andes.runtime.faults import Mistake
@@ -12,14 +12,13 @@ from andes.sandbox.folder import Folder
 
 @contextmanager
 def inspector_of(target: Target) -> Iterator[Inspector]:
+    target.refuse_both()
     if target.config is None:
         folder = Folder(target.data)
         folder.require_running()
         if not folder.hosted():
             raise Mistake(f"Only the simulators run in {target.data}. Name the installation with --config.")
         way = inspecting(dict.fromkeys(folder.hosted(), folder.rpc_address), folder.password("rpc operations"))
-    elif target.data != DEFAULT_DATA:
-        raise Mistake("Give --data for a sandbox or --config for an installation, not both.")
     else:
         from andes.production import configuration, topology
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from andes.cli.terminal import DEFAULT_DATA, Target
+from andes.cli.terminal import Target
 from andes.runtime.faults import Mistake, Unavailable
 from andes.sandbox.folder import Folder
 
@@ -44,8 +44,7 @@ class Staff:
 @asynccontextmanager
 async def staff_of(target: Target, client: str = "operator") -> AsyncIterator[Staff]:
     """`client` is who to be in a sandbox. For an installation, the environment says where it is and who you are."""
-    if target.config and target.data != DEFAULT_DATA:
-        raise Mistake("Give --data for a sandbox or --config for an installation, not both.")
+    target.refuse_both()
     async with httpx.AsyncClient(timeout=_TIMEOUT, trust_env=target.config is not None) as http:
         url, token = await (_in_installation(http) if target.config else _in_sandbox(http, Folder(target.data), client))
         http.base_url, http.headers["Authorization"] = url, f"Bearer {token}"

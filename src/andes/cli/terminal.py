@@ -39,6 +39,10 @@ class Target(NamedTuple):
     data: Path
     config: Path | None = None
 
+    def refuse_both(self) -> None:
+        if self.config and self.data != DEFAULT_DATA:
+            raise Mistake("Give --data for a sandbox or --config for an installation, not both.")
+
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
