@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from andes.edge.call import Gates
 from andes.messaging import consumer, outbox
 from andes.messaging.consumer import Consumer
 from andes.messaging.outbox import Relay
@@ -50,6 +51,7 @@ class Host:
         self.loops: dict[str, Loop] = {f"{self.name} relay": self.relay.run}
         self.pollers: list[Poller] = []
         self.handlers: Handlers = {}
+        self.gates: Gates = {}
         self.services: dict[Service, str] = {}
         # For each system that it calls, whether the breaker is open.
         self.breakers: dict[str, Callable[[], bool]] = {}
@@ -65,8 +67,10 @@ class Host:
         """Serves it over gRPC to that one caller."""
         self.services[service] = to
 
-    def consume(self, topic: Topic[Data], handler: consumer.Handler[Data]) -> None:
-        self.consumers[topic.address] = Consumer(self.database, self.transport, self.clock, topic, handler)
+    def consume(
+        self, topic: Topic[Data], handler: consumer.Handler[Data], *, only: consumer.Wanted[Data] | None = None
+    ) -> None:
+        self.consumers[topic.address] = Consumer(self.database, self.transport, self.clock, topic, handler, only)
         self.loops[f"{self.name} {topic.address}"] = self.consumers[topic.address].run
 
     def work(self, kind: str, handler: jobs.Handler, *, at_once: int) -> None:

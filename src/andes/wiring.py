@@ -230,6 +230,7 @@ def edge_of(process: Process, health: HealthApi, counters: Counters | None = Non
     return build_app(
         {route.tag for route in ROUTES.values()} - _tags_of({*SERVICES, "sandbox"} - set(process.hosts)),
         handlers,
+        {operation: gate for host in process.hosts.values() for operation, gate in host.gates.items()},
         TokenVerifier(Issuer(identity.issuer, identity.jwks_url, identity.audience), process.http, process.clock),
         Quotas(counters or MemoryStorage(), quotas.default, quotas.partners),
         process.settings.most_requests_at_once,

@@ -49,7 +49,7 @@ def test_an_npm_lock_file_ties_nobody_to_a_registry(package):
 
 def test_an_operation_with_no_handler_fails_at_start_up():
     with pytest.raises(Mistake, match="getPrices needs the method get_prices in the pricing API"):
-        build_app({"pricing"}, bind_pricing(object()), tokens=None, quotas=None, at_once=1)
+        build_app({"pricing"}, bind_pricing(object()), {}, tokens=None, quotas=None, at_once=1)
 
 
 HANDLER = """

@@ -53,6 +53,12 @@ async def test_repeats_are_dropped_by_source_and_id(consumer, handler, message):
     assert handler.applied == ["a", "b", "a"]
 
 
+async def test_an_event_that_is_not_wanted_is_neither_handled_nor_noted(database, transport, clock, handler, message):
+    consumer = Consumer(database, transport, clock, TOPIC, handler, lambda event: event.oms_order_id == "b")
+    await consumer.apply([message("a"), message("b")])
+    assert (handler.applied, await database.value("SELECT count(*) FROM inbox")) == (["b"], 1)
+
+
 async def test_fields_that_a_newer_producer_added_are_ignored(consumer, handler, message):
     await consumer.apply([altered(message("a"), data={"orderId": "ord_1", "omsOrderId": "a", "colour": "red"})])
     assert handler.applied == ["a"]

@@ -5,7 +5,7 @@ import asyncpg
 
 from andes.messaging.log import transport as postgres_log
 from andes.runtime.loops import in_background
-from tests.support.readers import Reader, lag_of, numbered
+from tests.support.readers import TOPIC, Reader, lag_of, numbered
 from tests.support.waiting import eventually
 
 
@@ -50,6 +50,13 @@ async def test_a_reader_survives_losing_its_connections(transport, dsns, clock):
         async with postgres_log.open_log(dsns["events"], clock) as other_process:
             await other_process.publish(numbered([2]))
         await eventually(lambda: clock.skip(seconds=5) or reader.seen() == [1, 2])
+
+
+async def test_a_position_is_saved_by_itself_but_not_once_its_readers_connection_is_lost(transport):
+    transport.positions.move("lost", TOPIC, 9, unless=lambda: True)
+    transport.positions.move("sound", TOPIC, 7, unless=lambda: False)
+    saved = await eventually(lambda: transport._database.fetch("SELECT name, position FROM groups"))
+    assert list(map(tuple, saved)) == [("sound", 7)]
 
 
 async def test_the_log_is_pruned_and_a_reader_that_finds_a_gap_raises_an_alert(transport, clock, logs):

@@ -54,6 +54,8 @@ async def test_behind_a_full_backlog_a_few_wait_and_the_rest_are_refused_at_once
     refused = await layer.post_order(body, key=key)
     assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
     assert await layer.available() == 100 - 1 - MOST_PENDING
+    # The body is not even read.
+    assert (await layer.post_order({})).status_code == 503
     # Another partner has a backlog of its own.
     await layer.place(client="marketplace")
 

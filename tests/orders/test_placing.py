@@ -144,6 +144,18 @@ async def test_a_new_key_finds_the_same_order_but_never_swallows_a_different_one
     assert (await layer.available("A"), await layer.available("B")) == (8, 10)
 
 
+async def test_new_keys_at_once_all_find_the_order_and_a_conflict_leaves_its_key_unused(layer):
+    await layer.sell(A=10)
+    order_id, key = await layer.place(externalOrderId="X"), uuid4()
+    replies = await asyncio.gather(*(layer.post_order(order_body(externalOrderId="X")) for _ in range(10)))
+    assert {(reply.status_code, reply.json()["orderId"]) for reply in replies} == {(200, order_id)}
+
+    conflict = await layer.post_order(order_body(("A", 2), externalOrderId="X"), key=key)
+    assert code(conflict) == (409, "EXTERNAL_ORDER_CONFLICT")
+    assert await layer.database("orders").value("SELECT count(*) FROM order_claims") == 0
+    assert (await layer.post_order(order_body(("A", 2), externalOrderId="Y"), key=key)).status_code == 202
+
+
 async def test_partners_share_neither_keys_nor_orders(layer):
     await layer.sell(A=10)
     body, key = order_body(), uuid4()

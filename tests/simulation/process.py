@@ -50,12 +50,14 @@ class Process:
     def now(self):
         return NOW + timedelta(seconds=self.world.time + self._skew)
 
-    def transaction(self):
+    def transaction(self, lazily=False):
         return self
 
     async def together(self, work, item):
         (result,) = await work(self, [item])
         return result
+
+    at_once = together
 
     async def __aenter__(self):
         return self

@@ -12,7 +12,7 @@ from andes.channels import ChannelPolicy
 from andes.inventory import reservations
 from andes.inventory import rules as stock_rules
 from andes.inventory.rules import Level, Status
-from andes.inventory.store import Reservation
+from andes.inventory.store import Overtaken, Reservation
 from andes.messaging.envelope import Undeliverable
 from andes.orders import requested, saga
 from andes.orders.model import Order, Step
@@ -127,6 +127,9 @@ class Held:
 
 
 class Inventory(Process):
+    # Never raised, since nothing happens between a read and its write.
+    Overtaken = Overtaken
+
     def __init__(self, world):
         super().__init__(world)
         self.counts = {}
@@ -134,6 +137,8 @@ class Inventory(Process):
         self.reservations = {}
         self.held = defaultdict(dict)
         self.on_change = None
+        # The lines are written and the levels not yet, which nobody outside a transaction would see.
+        self._is_taking = False
         self._parcels = set()
         self._unsettled = []
         self.service = reservations.Reservations(self, _POLICIES)
@@ -164,7 +169,7 @@ class Inventory(Process):
                 self.reserved[sku] -= units
                 done = all(line.consumed + line.released == line.quantity for line in lines.values())
                 if done and reservation.status is Status.CONFIRMED:
-                    self.save(dispatch.order_id, Status.CONSUMED, reservation.expires_at)
+                    self.save(reservation, Status.CONSUMED, reservation.expires_at)
 
     def emit(self, _now, change):
         self.world.note("   ", change)
@@ -178,12 +183,12 @@ class Inventory(Process):
     async def find(self, order_id, *, lock):
         return self.reservations.get(order_id)
 
-    def save(self, order_id, status, expires_at):
-        before = self.reservations.get(order_id)
-        if before and before.status is Status.EXPIRED and status is Status.CONFIRMED:
+    def save(self, before, status, expires_at):
+        if before.status is Status.EXPIRED and status is Status.CONFIRMED:
             self.world.seen["stock taken again"] += 1
-        self.reservations[order_id] = Reservation(order_id, CHANNEL, status, expires_at)
-        self.on_change()
+        self.reservations[before.order_id] = Reservation(before.order_id, CHANNEL, status, expires_at)
+        if not self._is_taking:
+            self.on_change()
 
     async def lines(self, order_id):
         return [{"sku": sku, "location_id": STORE, "quantity": h.quantity} for sku, h in self.held[order_id].items()]
@@ -191,9 +196,18 @@ class Inventory(Process):
     async def lock_levels(self, places):
         return {place: Level(self.counts[place.sku].on_hand - self.reserved[place.sku], None) for place in places}
 
-    def take(self, order_id, wanted):
+    async def levels_for_new(self, order_ids, places):
+        return await self.lock_levels(places) if self.reservations.keys().isdisjoint(order_ids) else None
+
+    def take(self, takes):
+        for place, taken in takes.items():
+            self.reserved[place.sku] += taken.units
+        self._is_taking = False
+        self.on_change()
+
+    def record(self, order_id, wanted):
+        self._is_taking = True
         for place, units in wanted.items():
-            self.reserved[place.sku] += units
             self.held[order_id].setdefault(place.sku, Held(units)).released = 0
 
     async def give_back(self, order_id, totals=None):

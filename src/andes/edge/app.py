@@ -7,7 +7,6 @@ from typing import Any
 
 import structlog
 from connexion import AsyncApp, Resolver
-from connexion.middleware.routing import RoutingMiddleware
 from connexion.middleware.security import SecurityMiddleware
 from opentelemetry.trace import Span
 from starlette.exceptions import HTTPException
@@ -16,9 +15,10 @@ from starlette.routing import compile_path
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from andes.edge import wording
-from andes.edge.call import Call
+from andes.edge.call import Call, Gates
 from andes.edge.operation import OperationMiddleware, send_reply
 from andes.edge.quotas import Quotas
+from andes.edge.routing import Routing
 from andes.edge.tokens import TokenVerifier
 from andes.problems import Problem
 from andes.runtime.faults import Mistake, Unavailable
@@ -38,7 +38,7 @@ _STANDING_HEADERS = {
 
 
 def build_app(
-    tags: Collection[str], handlers: Handlers, tokens: TokenVerifier, quotas: Quotas, at_once: int
+    tags: Collection[str], handlers: Handlers, gates: Gates, tokens: TokenVerifier, quotas: Quotas, at_once: int
 ) -> ASGIApp:
     """Serves the operations that have these tags, all of which must have a handler."""
     missing = [
@@ -54,11 +54,11 @@ def build_app(
         for path, item in spec["paths"].items()
     }
     spec["paths"] = {path: item for path, item in paths.items() if item}
-    app = AsyncApp(__name__, middlewares=[RoutingMiddleware, _Naming, SecurityMiddleware, OperationMiddleware])
+    app = AsyncApp(__name__, middlewares=[Routing, _Naming, SecurityMiddleware, OperationMiddleware])
     app.add_api(
         spec,
         resolver=Resolver(handlers.__getitem__),
-        security_map={"oauth2": partial(_OAuth, tokens, quotas)},
+        security_map={"oauth2": partial(_OAuth, tokens, quotas, gates)},
     )
     return _Edge(_Bounded(app, at_once), spec["paths"])
 
@@ -94,7 +94,8 @@ class _Bounded:
 class _OAuth:
     """A Connexion security handler. It finds out who calls; the operation's Access says whether they may."""
 
-    def __init__(self, tokens: TokenVerifier, quotas: Quotas) -> None:
+    def __init__(self, tokens: TokenVerifier, quotas: Quotas, gates: Gates) -> None:
+        self._gates = gates
         self._tokens = tokens
         self._quotas = quotas
 
@@ -107,6 +108,8 @@ class _OAuth:
             call.caller = await self._tokens.verify(token.strip())
             call.follow(call.trace._replace(partner_id=call.caller.partner_id))
             await self._quotas.spend(call)
+            if gate := self._gates.get(call.operation):
+                gate(call)
             return {"sub": call.caller.subject}
 
         return admit
@@ -136,11 +139,8 @@ class _Edge:
         except ClientDisconnect:
             pass
         except Exception as error:
-            problem = self._as_problem(error, scope["path"])
-            language = wording.language_for(headers.get("accept-language", ""))
-            body = wording.word(problem, language, call.trace.correlation_id)
-            extra = {"Content-Language": language, **_STANDING_HEADERS.get(problem.code, {}), **problem.headers}
-            await send_reply(send, call, Reply(body, body.status, extra), "application/problem+json")
+            # Not kept in a variable here, where its traceback would tie the whole request into a cycle.
+            await _send_problem(send, call, self._as_problem(error, scope["path"]))
         metrics.REQUESTS.labels(call.operation, call.status).observe(time.perf_counter() - started)
         if span.is_recording() and scope["path"] not in _PROBES:
             self._end(span, call, scope["method"])
@@ -174,3 +174,10 @@ class _Edge:
             case _:
                 log.error("request failed", error=error)
                 return Problem(Code.INTERNAL_ERROR)
+
+
+async def _send_problem(send: Send, call: Call, problem: Problem) -> None:
+    language = wording.language_for(call.headers.get("accept-language", ""))
+    body = wording.word(problem, language, call.trace.correlation_id)
+    extra = {"Content-Language": language, **_STANDING_HEADERS.get(problem.code, {}), **problem.headers}
+    await send_reply(send, call, Reply(body, body.status, extra), "application/problem+json")

@@ -1,7 +1,8 @@
 """The gRPC service that holds stock for orders, and the timer that lets it go."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,11 +12,11 @@ from grpclib import Status as Rpc
 from andes.channels import Channels
 from andes.hosting import Host
 from andes.inventory import rules, store
-from andes.inventory.rules import Move, Place, Status, Stock
+from andes.inventory.rules import Level, Move, Place, Status, Stock, Take
 from andes.inventory.store import Reservation
 from andes.messaging.outbox import emit
 from andes.storage import jobs
-from andes.storage.database import Transaction
+from andes.storage.database import Database, Transaction
 from andes.telemetry import trace
 from andes.telemetry.trace import Trace
 from andes_contracts.events import ReservationChanged
@@ -42,7 +43,7 @@ class Reservations(v1.InventoryServiceBase):
         if not message.lines or any(line.quantity <= 0 for line in message.lines):
             raise GRPCError(Rpc.INVALID_ARGUMENT, "at least one line is needed, each with a quantity above 0")
         ask = _Ask(message.order_id, message.channel, _summed(message.lines), trace.current())
-        return await self._database.together(self._answer, ask)
+        return await self._database.at_once(self._reserve_all, ask)
 
     async def confirm(self, message: v1.ConfirmRequest) -> v1.Reservation:
         return await self._database.together(self._answer, _Ask(message.order_id, "", None, trace.current()))
@@ -76,35 +77,58 @@ class Reservations(v1.InventoryServiceBase):
                     await store.give_back(tx, job.key)
                 self._save(tx, reservation, status, reservation.expires_at)
 
+    async def _reserve_all(self, database: Database, asks: list[_Ask]) -> list[v1.Reservation]:
+        """New orders are decided on a plain read, and locked only by their one write. If that fails, all go again."""
+        now, needs = self._clock.now(), [ask.wanted or {} for ask in asks]
+        new = {ask.order_id: Reservation(ask.order_id, ask.channel, None, now) for ask in asks}
+        levels = await store.levels_for_new(database, new, {place for wanted in needs for place in wanted})
+        if levels is not None and len(new) == len(asks):
+            with suppress(store.Overtaken):
+                async with database.transaction(lazily=True) as tx:
+                    return self._decide(tx, zip(asks, needs, strict=True), new, levels)
+        async with database.transaction() as tx:
+            return await self._answer(tx, asks)
+
     async def _answer(self, tx: Transaction, asks: list[_Ask]) -> list[v1.Reservation]:
-        """Calls that came together lock their levels once, and are answered in turn. A hot SKU costs no more."""
-        now = self._clock.now()
-        reservations = await store.lock_or_start(tx, {ask.order_id: ask.channel for ask in asks}, now)
+        reservations = await store.lock_or_start(tx, {ask.order_id: ask.channel for ask in asks}, self._clock.now())
         needs = [await _needs(tx, ask, reservations[ask.order_id]) for ask in asks]
         places = {place for wanted in needs for place in wanted}
         levels = await store.lock_levels(tx, places) if places else {}
-        replies = []
-        for ask, wanted in zip(asks, needs, strict=True):
+        replies = self._decide(tx, zip(asks, needs, strict=True), reservations, levels)
+        for reservation in reservations.values():
+            if reservation.status is None:
+                store.forget(tx, reservation.order_id)
+        return replies
+
+    def _decide(
+        self,
+        tx: Transaction,
+        asks: Iterable[tuple[_Ask, Mapping[Place, int]]],
+        reservations: dict[str, Reservation],
+        levels: dict[Place, Level],
+    ) -> list[v1.Reservation]:
+        """Calls that came together are answered in turn, and write each level once. A hot SKU costs no more."""
+        now, replies, takes = self._clock.now(), [], dict[Place, Take]()
+        for ask, wanted in asks:
             before = reservations[ask.order_id]
             policy, (status, stock) = self._channels[before.channel], _move(ask, before)
             if stock is Stock.TAKE:
                 if short := rules.shortages(wanted, levels, policy):
                     replies.append(_refusal(ask, short))
                     continue
+                takes |= rules.added_to(takes, wanted, levels, policy)
                 levels |= rules.after_taking(wanted, levels)
-                store.take(tx, ask.order_id, wanted)
+                store.record(tx, ask.order_id, wanted)
             expires_at = now + policy.reservation_time if status is Status.HELD else before.expires_at
             with trace.following(ask.following):
                 reservations[ask.order_id] = self._save(tx, before, status, expires_at)
             replies.append(_reply(reservations[ask.order_id]))
-        for reservation in reservations.values():
-            if reservation.status is None:
-                store.forget(tx, reservation.order_id)
+        store.take(tx, takes)
         return replies
 
     def _save(self, tx: Transaction, before: Reservation, status: Status, expires_at: datetime) -> Reservation:
         order_id = before.order_id
-        store.save(tx, order_id, status, expires_at)
+        store.save(tx, before, status, expires_at)
         if status is Status.HELD:
             jobs.schedule(tx, EXPIRY, order_id, expires_at)
         else:

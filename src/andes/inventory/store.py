@@ -5,7 +5,7 @@ from datetime import datetime
 
 from asyncpg import Record
 
-from andes.inventory.rules import Count, Level, Place, Status
+from andes.inventory.rules import Count, Level, Place, Status, Take
 from andes.messaging import progress
 from andes.storage import change_feed
 from andes.storage.database import Database, Queries, Transaction, Write, columns
@@ -14,6 +14,10 @@ from andes_contracts import topics
 PROGRESS = progress.sql(topics.STOCK_LEVELS.address, "level.feed", "level.sku")
 # The latest moment at which the source is known to have held a level's figure.
 AS_OF = f"greatest(wms_as_of, {PROGRESS})"
+
+
+class Overtaken(Exception):
+    """What was read without a lock has changed too much since. Nothing has been written."""
 
 
 @dataclass(frozen=True)
@@ -119,14 +123,28 @@ def _reservation(row: Record) -> Reservation:
     return Reservation(row["order_id"], row["channel"], Status.__members__.get(row["status"]), row["expires_at"])
 
 
+_START = Write(
+    """
+    INSERT INTO reservations (order_id, channel, status, expires_at)
+    SELECT * FROM unnest({}::text[], {}::text[], {}::text[], {}::timestamptz[]) ORDER BY 1
+    ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, expires_at = excluded.expires_at
+        WHERE reservations.status = ''
+    """,
+    unless_all=Overtaken,
+)
 _SAVE = Write("""
     UPDATE reservations SET status = new.status, expires_at = new.expires_at
     FROM unnest({}::text[], {}::text[], {}::timestamptz[]) AS new (order_id, status, expires_at)
     WHERE reservations.order_id = new.order_id""")
 
 
-def save(tx: Transaction, order_id: str, status: Status, expires_at: datetime) -> None:
-    tx.defer(_SAVE, (order_id, status.name, expires_at), replacing=("reservation", order_id))
+def save(tx: Transaction, before: Reservation, status: Status, expires_at: datetime) -> None:
+    """The caller has locked it, unless it is new. Then the commit raises Overtaken if it is new no longer."""
+    order_id = before.order_id
+    if before.status is None:
+        tx.defer(_START, (order_id, before.channel, status.name, expires_at), replacing=("reservation", order_id))
+    else:
+        tx.defer(_SAVE, (order_id, status.name, expires_at), replacing=("reservation", order_id))
 
 
 async def lines(queries: Queries, order_id: str) -> list[Record]:
@@ -139,37 +157,57 @@ async def lines(queries: Queries, order_id: str) -> list[Record]:
     )
 
 
+_AT_PLACES = """
+    SELECT sku, location_id, on_hand - reserved AS unreserved, safety_buffer
+    FROM unnest($1::text[], $2::text[]) AS wanted (sku, location_id) JOIN stock_levels USING (sku, location_id)"""
+
+
 async def lock_levels(tx: Transaction, places: Collection[Place]) -> dict[Place, Level]:
+    # One order of locking for everyone, so that nobody deadlocks: reservations by order, then levels by place.
     rows = await tx.fetch(
-        """
-        SELECT sku, location_id, on_hand - reserved, safety_buffer
-        FROM unnest($1::text[], $2::text[]) AS wanted (sku, location_id) JOIN stock_levels USING (sku, location_id)
-        -- One order of locking for everyone, so that nobody deadlocks.
-        ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels
-        """,
-        *columns(places),
+        f"{_AT_PLACES} ORDER BY stock_levels.sku, stock_levels.location_id FOR UPDATE OF stock_levels", *columns(places)
     )
     return {Place(sku, location_id): Level(unreserved, buffer) for sku, location_id, unreserved, buffer in rows}
 
 
-# Beyond what is on hand the new figure is NULL, which the table refuses, whatever the caller has decided.
-_RESERVE = Write("""
-    UPDATE stock_levels AS level
-    SET reserved = CASE WHEN reserved + units <= on_hand THEN reserved + units END, feed_position = NULL
-    FROM (
-        SELECT sku, location_id, sum(quantity)::bigint AS units
-        FROM unnest({}::text[], {}::text[], {}::bigint[]) AS line (sku, location_id, quantity) GROUP BY 1, 2
-    ) AS taken WHERE (level.sku, level.location_id) = (taken.sku, taken.location_id)""")
+async def levels_for_new(
+    queries: Queries, order_ids: Collection[str], places: Collection[Place]
+) -> dict[Place, Level] | None:
+    """Locks nothing. None if any of the orders has a reservation."""
+    rows = await queries.fetch(
+        f"""
+        SELECT level.*, is_known
+        FROM (SELECT EXISTS (SELECT FROM reservations WHERE order_id = ANY ($3))) AS asked (is_known)
+        LEFT JOIN ({_AT_PLACES}) AS level ON true
+        """,
+        *(*columns(places), list(order_ids)),
+    )
+    return None if rows[0]["is_known"] else {Place(*row[:2]): Level(*row[2:4]) for row in rows if row["sku"]}
+
+
+_TAKE = Write(
+    """
+    UPDATE stock_levels AS level SET reserved = reserved + units, feed_position = NULL
+    FROM (SELECT * FROM unnest({}::text[], {}::text[], {}::bigint[], {}::bigint[], {}::bigint[]) ORDER BY 1, 2)
+        AS taken (sku, location_id, units, needs, buffer)
+    WHERE (level.sku, level.location_id) = (taken.sku, taken.location_id)
+        AND on_hand - reserved >= greatest(units, needs) AND safety_buffer IS NOT DISTINCT FROM buffer""",
+    unless_all=Overtaken,
+)
 _RECORD = Write("""
     INSERT INTO reservation_lines (order_id, sku, location_id, quantity, shipped, consumed, released)
     SELECT *, 0, 0, 0 FROM unnest({}::text[], {}::text[], {}::text[], {}::bigint[])
     ON CONFLICT (order_id, sku, location_id) DO UPDATE SET released = 0""")
 
 
-def take(tx: Transaction, order_id: str, wanted: Mapping[Place, int]) -> None:
-    """The caller has locked the levels."""
+def take(tx: Transaction, takes: Mapping[Place, Take]) -> None:
+    """The conditional update. The commit raises Overtaken if a level no longer has what its take needs."""
+    for place, taken in takes.items():
+        tx.defer(_TAKE, (*place, *taken))
+
+
+def record(tx: Transaction, order_id: str, wanted: Mapping[Place, int]) -> None:
     for place, quantity in wanted.items():
-        tx.defer(_RESERVE, (*place, quantity))
         tx.defer(_RECORD, (order_id, *place, quantity))
 
 

@@ -22,17 +22,26 @@ Data = TypeVar("Data", bound=Model)
 
 # A handler touches only its own database. Anything slow or outside is a job that it schedules.
 Handler = Callable[[Transaction, list[Event[Data]]], Awaitable[None]]
+# Whether the handler has any use for an event. One that it has none for costs no write.
+Wanted = Callable[[Data], bool]
 
 
 class Consumer(Generic[Data]):
     def __init__(
-        self, database: Database, transport: Transport, clock: Clock, topic: Topic[Data], handler: Handler[Data]
+        self,
+        database: Database,
+        transport: Transport,
+        clock: Clock,
+        topic: Topic[Data],
+        handler: Handler[Data],
+        wanted: Wanted[Data] | None = None,
     ) -> None:
         self._database = database
         self._transport = transport
         self._clock = clock
         self._topic = topic
         self._handler = handler
+        self._wanted = wanted
         self._handled = metrics.EVENTS.labels(database.name, topic.address)
 
     async def run(self) -> None:
@@ -44,7 +53,7 @@ class Consumer(Generic[Data]):
         `again` applies even those that were applied before, and clears the dead letters of those that now succeed.
         """
         try:
-            async with self._database.transaction() as tx:
+            async with self._database.transaction(lazily=True) as tx:
                 if again:
                     await dead_letters.forget(tx, messages)
                 await self._handle(tx, messages, again=again)
@@ -73,6 +82,8 @@ class Consumer(Generic[Data]):
 
     async def _handle(self, tx: Transaction, messages: Sequence[Message], *, again: bool) -> None:
         events = [envelope.decode(self._topic, message) async for message in paced(messages)]
+        if self._wanted:
+            events = [event for event in events if self._wanted(event.data)]
         if fresh := events if again else await self._drop_repeats(tx, events):
             await self._handle_in_spans(tx, fresh)
             tx.after_commit(lambda: self._handled.inc(len(fresh)))

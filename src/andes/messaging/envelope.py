@@ -1,6 +1,5 @@
 """Typed events to and from CloudEvents, each in one pass. The tests read them back with the CloudEvents SDK."""
 
-import secrets
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ from pydantic_core import to_json
 
 from andes.messaging.transport import Message
 from andes.runtime.faults import Mistake
+from andes.runtime.ids import unique_hex
 from andes.telemetry import trace
 from andes.telemetry.trace import Trace
 from andes_contracts import topics
@@ -57,7 +57,7 @@ def encode(data: Model, source: str, now: datetime) -> Message:
     event = {
         "specversion": "1.0",
         # Sorts by time, which keeps the consumers' index of ids compact.
-        "id": f"{time.time_ns():x}{secrets.token_hex(8)}",
+        "id": f"{time.time_ns():x}{unique_hex(16)}",
         "source": f"/andes/{source}",
         "type": type_name,
         "subject": key,

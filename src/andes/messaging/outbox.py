@@ -16,6 +16,8 @@ BATCH = 500
 # in larger batches, and every step after this one shares its statements and commits among more orders.
 REST_FACTOR = 8
 LONGEST_REST_SECONDS = 0.25
+# Relays take turns, so that one cannot overtake another. A commit lost in a crash only brings repeats.
+_TAKE_TURN = "SET LOCAL synchronous_commit = off; SELECT pg_advisory_xact_lock(hashtext('andes relay'))"
 _APPEND = Write("""
     INSERT INTO outbox (topic, key, payload, created_at)
     SELECT * FROM unnest({}::text[], {}::text[], {}::bytea[], {}::timestamptz[])""")
@@ -27,7 +29,7 @@ def emit(tx: Transaction, now: datetime, *events: Model) -> None:
         message = envelope.encode(event, tx.database.name, now)
         tx.defer(_APPEND, (message.topic, message.key, message.payload, now))
     if events:
-        tx.wake_after_commit("outbox")
+        tx.wake_after_commit("outbox", now)
 
 
 class Relay:
@@ -38,7 +40,7 @@ class Relay:
         self._has_news = False
         database.listeners["outbox"] = self._wake
 
-    def _wake(self) -> None:
+    def _wake(self, _written_at: datetime) -> None:
         self._has_news = True
         self._alarm.ring()
 
@@ -56,9 +58,7 @@ class Relay:
             pass
 
     async def _relay_batch(self) -> int:
-        async with self._database.transaction() as tx:
-            # Relays take turns, so that one cannot overtake another.
-            await tx.execute("SELECT pg_advisory_xact_lock(hashtext('andes relay'))")
+        async with self._database.transaction(first=_TAKE_TURN) as tx:
             # Rows are deleted, not passed by a cursor, so one that commits late is found next time.
             rows = await tx.fetch(
                 """

@@ -61,9 +61,13 @@ class Admission:
         finally:
             door.passing -= 1
 
-    async def _wait(self, partner_id: str, door: _Door) -> None:
-        if door.is_full and len(door.waiting) >= self._most_pending / 2:
+    def refuse_if_crowded(self, partner_id: str | None) -> None:
+        door = self._doors.get(partner_id or "")
+        if door and door.is_full and len(door.waiting) >= self._most_pending / 2:
             raise Problem(Code.DEPENDENCY_UNAVAILABLE)
+
+    async def _wait(self, partner_id: str, door: _Door) -> None:
+        self.refuse_if_crowded(partner_id)
         door.waiting.append(turn := asyncio.get_running_loop().create_future())
         if door.keeper is None:
             door.keeper = asyncio.create_task(self._keep(partner_id, door))
@@ -100,13 +104,18 @@ class Admission:
         passing = door.passing
         ((pending, ended),) = await self._database.fetch(
             """
-            SELECT (
+            SELECT CASE WHEN ended > 0 THEN (
                 SELECT count(*) FROM (
                     SELECT FROM orders
                     WHERE partner_id = $1 AND status = 'PENDING_PAYMENT' AND payment_status <> 'ACTION_REQUIRED'
                     ORDER BY id LIMIT $2) AS pending
-            ), count(*) FILTER (WHERE status IN ('CONFIRMED', 'CANCELLED') AND payment_reference IS NOT NULL)
-            FROM orders WHERE partner_id = $1 AND updated_at > $3
+            ) END, ended
+            FROM (
+                SELECT count(*) FILTER (WHERE status IN ('CONFIRMED', 'CANCELLED') AND payment_reference IS NOT NULL)
+                -- Only the index by update gives this order, whatever the statistics say.
+                FROM (SELECT status, payment_reference FROM orders WHERE partner_id = $1 AND updated_at > $3
+                    ORDER BY updated_at OFFSET 0) AS recent
+            ) AS payments (ended)
             """,
             *(partner_id, self._most_pending, self._clock.now() - STANDSTILL),
         )

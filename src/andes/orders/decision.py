@@ -1,7 +1,6 @@
 """What a saga rule returns: the order's next state, and the messages that go with it."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
 
 from andes.orders.model import Order
 from andes_contracts.base import Model
@@ -16,15 +15,15 @@ class Decision:
     order: Order
     messages: tuple[Model, ...] = ()
 
-    def change(self, **changes: Any) -> Self:
-        return replace(self, order=replace(self.order, **changes))
+    def change(self, **changes: object) -> "Decision":
+        return Decision(self.order.changed(**changes), self.messages)
 
-    def send(self, *commands: Model) -> Self:
-        return replace(self, messages=(*self.messages, *commands))
+    def send(self, *commands: Model) -> "Decision":
+        return Decision(self.order, (*self.messages, *commands))
 
-    def announce(self, event: type[Model], **details: object) -> Self:
+    def announce(self, event: type[Model], **details: object) -> "Decision":
         """Publishes one of the order's own events, with its status and next sequence number."""
-        order = replace(self.order, sequence=self.order.sequence + 1)
+        order = self.order.changed(sequence=self.order.sequence + 1)
         header = {
             "order_id": order.id,
             "external_order_id": order.external_order_id,
@@ -32,4 +31,4 @@ class Decision:
             "status": order.status,
             "sequence": order.sequence,
         }
-        return replace(self, order=order, messages=(*self.messages, event.model_validate(header | details)))
+        return Decision(order, (*self.messages, event.model_validate(header | details)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
+from typing import Self
 
 from andes import money
 from andes_contracts.enums import (
@@ -116,7 +117,7 @@ class Step(StrEnum):
     OPERATOR = "OPERATOR"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Order:
     id: str
     partner_id: str
@@ -152,6 +153,13 @@ class Order:
     refunds: tuple[Refund, ...] = ()
     # Counts the events published about it.
     sequence: int = 0
+
+    def changed(self, **changes: object) -> Self:
+        """As `dataclasses.replace`, which costs a saga more than all of its rules."""
+        assert changes.keys() <= vars(self).keys()
+        order = object.__new__(type(self))
+        vars(order).update(vars(self), **changes)
+        return order
 
     @property
     def is_paid(self) -> bool:

@@ -1,6 +1,6 @@
 """Saga steps 2 to 5: from a valid request to a saved order, at most once.
 
-Requests that arrive together share the transaction that claims, and the one that saves.
+Each step is one statement, which the requests that arrive together share.
 """
 
 import json
@@ -13,19 +13,19 @@ from pydantic import TypeAdapter
 from andes.channels import Channels
 from andes.edge.call import Call
 from andes.hosting import Host
-from andes.orders import intake, store, views
+from andes.orders import claims, intake, store, views
+from andes.orders.claims import Arrival, Claim
 from andes.orders.model import Order, Purchase
 from andes.orders.personal_data import PersonalData
 from andes.orders.saga import Saga
 from andes.orders.stockroom import Stockroom
-from andes.orders.store import Claim
 from andes.pricebook import store as pricebook
 from andes.problems import FieldProblem, Problem
 from andes.runtime.faults import Unavailable
 from andes.storage import idempotency
 from andes.storage.database import Transaction
 from andes.storage.encryption import Digester, Keyring, Sealer
-from andes.storage.idempotency import Attempt, Finished
+from andes.storage.idempotency import Attempt
 from andes.telemetry import trace
 from andes.telemetry.trace import Trace
 from andes_contracts.models import OrderRequest, OrderSummary
@@ -41,12 +41,6 @@ class Keys:
     personal_data: Keyring
     requests: Digester
     payments: Sealer
-
-
-class _Arrival(NamedTuple):
-    attempt: Attempt
-    external_order_id: str
-    fingerprint: bytes
 
 
 class _New(NamedTuple):
@@ -74,34 +68,39 @@ class Placing:
     async def place(self, call: Call, key: str, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
         digest = self._keys.requests(_meaning(request, purchase))
         attempt = idempotency.attempt(call.caller.partner, key, digest, self._clock.now())
-        arrival = _Arrival(attempt, request.external_order_id, purchase.fingerprint())
-        claim = await self._database.together(self._claim, arrival)
-        if isinstance(claim, Finished):
-            return _replay(call, claim.reply)
-        if isinstance(claim, Reply):
-            return claim
+        arrival = Arrival(attempt, request.external_order_id, purchase.fingerprint())
+        has_key, claim = await self._database.at_once(claims.take, arrival)
+        if not has_key:
+            return _replay(call, (await idempotency.earlier(self._database, attempt)).reply)
         try:
+            # Looked for after claiming, so that an order which was being saved just then is seen.
+            if order := await store.find_by_external_id(self._database, attempt.partner_id, request.external_order_id):
+                return await self._repeat(order, arrival, claim)
+            if claim is None:
+                await idempotency.put_back(self._database, attempt)
+                raise idempotency.in_progress()
             return await self._create(call, claim, request, purchase)
         except Problem as problem:
-            if problem.code in _REFUSALS_THAT_USE_THE_KEY:
+            if claim and problem.code in _REFUSALS_THAT_USE_THE_KEY:
                 await self._refuse(claim, problem, call.trace.correlation_id)
             raise
         except Exception:
-            await self._step_aside(claim)
+            await self._step_aside(attempt, claim)
             raise
 
-    async def _claim(self, tx: Transaction, arrivals: list[_Arrival]) -> list[Claim | Finished | Reply[OrderSummary]]:
-        """Passes both barriers. A refusal here rolls back, and so leaves the key unused."""
-        finished = await idempotency.take(tx, [arrival.attempt for arrival in arrivals])
-        claims = await store.claim(tx, [arrival for arrival in arrivals if arrival.attempt.id not in finished])
-        outcomes: dict[object, Claim | Finished | Reply[OrderSummary]] = {c.attempt.id: c for c in claims}
-        # Looked for after claiming, so that an order which was being saved just then is seen.
-        for claim, order in await store.existing(tx, claims):
-            if order.purchase.fingerprint() != claim.fingerprint:
-                raise Problem(Code.EXTERNAL_ORDER_CONFLICT)
-            outcomes[claim.attempt.id] = reply = _reply(views.summary(order), 200)
-            await self._end(tx, [_Ending(claim, _to_store(reply))])
-        return [finished.get(arrival.attempt.id) or outcomes[arrival.attempt.id] for arrival in arrivals]
+    async def _repeat(self, order: Order, arrival: Arrival, claim: Claim | None) -> Reply[OrderSummary]:
+        """Answers a new key for an externalOrderId that has its order already."""
+        reply, is_the_same = _reply(views.summary(order), 200), order.purchase.fingerprint() == arrival.fingerprint
+        async with self._database.transaction(lazily=True) as tx:
+            if is_the_same:
+                idempotency.finish_at_commit(tx, arrival.attempt, _to_store(reply))
+            else:
+                await idempotency.put_back(tx, arrival.attempt)
+            if claim:
+                claims.end(tx, claim)
+        if not is_the_same:
+            raise Problem(Code.EXTERNAL_ORDER_CONFLICT)
+        return reply
 
     async def _create(self, call: Call, claim: Claim, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:
         order_id, policy, now = claim.order_id, self._channels[purchase.channel], self._clock.now()
@@ -141,18 +140,19 @@ class Placing:
     async def _end(self, tx: Transaction, endings: list[_Ending]) -> list[None]:
         for claim, reply, new in endings:
             idempotency.finish_at_commit(tx, claim.attempt, reply)
-            store.end_claim(tx, claim)
+            claims.end(tx, claim)
             if new:
                 with trace.following(new.following):
                     self._saga.begin(tx, new.order, new.personal_data)
         return [None] * len(endings)
 
-    async def _step_aside(self, claim: Claim) -> None:
+    async def _step_aside(self, attempt: Attempt, claim: Claim | None) -> None:
         """Lets a retry take over at once. If this fails too, the lease runs out by itself."""
         with suppress(Unavailable):
             async with self._database.transaction() as tx:
-                await idempotency.give_up(tx, claim.attempt)
-                await store.lapse_claim(tx, claim)
+                await idempotency.give_up(tx, attempt)
+                if claim:
+                    await claims.lapse(tx, claim)
 
 
 def _reply(summary: OrderSummary, status: int, **headers: str) -> Reply[OrderSummary]:

@@ -5,7 +5,7 @@ from grpclib.client import Channel
 from andes.channels import Channels
 from andes.hosting import Host
 from andes.keyrings.columns import Encrypted
-from andes.orders import store, tallies
+from andes.orders import claims, tallies
 from andes.orders.admission import Admission
 from andes.orders.api import OrdersApi
 from andes.orders.commands import Commands, Ownership
@@ -41,8 +41,9 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel, most_p
     host.offer(OrderRepairs(host, saga), to="operations")
     host.work(TIMER, saga.on_timer, at_once=200)
     host.probes.append(partial(waiting_orders, host))
-    host.prune("claims", store.prune_claims)
+    host.prune("claims", claims.prune)
     admission = Admission(host.database, host.clock, channels, most_pending)
+    host.gates["createOrder"] = lambda call: admission.refuse_if_crowded(call.caller.partner_id)
     host.answer(bind_orders(OrdersApi(host.database, admission, Placing(host, channels, keys, stockroom, saga))))
     host.offer(Deliveries(host.database, keys.personal_data), to="oms")
     host.offer(customers := Customers(host.database, keys.personal_data), to="operations")

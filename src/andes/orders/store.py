@@ -1,18 +1,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import fields
 from datetime import datetime
-from typing import Any, NamedTuple
-from uuid import UUID
+from typing import Any
 
 from asyncpg import Record
 from pydantic import TypeAdapter
 
-from andes.channels import LONGEST_RESERVATION
 from andes.orders.model import Order, Purchase, Refund, Shipment
-from andes.runtime.ids import new_id
-from andes.storage import idempotency
 from andes.storage.database import Database, Queries, Transaction, Write, columns, conditions
-from andes.storage.idempotency import Attempt
 from andes.telemetry.trace import Trace
 
 _ORDER = TypeAdapter(Order)
@@ -31,8 +26,12 @@ _SELECT = f"SELECT {', '.join(_STORED)}, trace FROM orders"
 
 
 def _order(row: Record) -> Order:
-    documents = {name: adapter.validate_json(row[name]) for name, adapter in _DOCUMENTS.items()}
-    return _ORDER.validate_python(dict(row.items()) | documents)
+    values = dict(row.items())
+    for name, adapter in _DOCUMENTS.items():
+        # Most are empty, which is also their default.
+        if (text := values.pop(name)) not in ("[]", "{}"):
+            values[name] = adapter.validate_json(text)
+    return _ORDER.validate_python(values)
 
 
 # An order is written as one JSON document, which costs less to make and to send than its columns one by one.
@@ -79,6 +78,24 @@ async def find(queries: Queries, order_id: str) -> Order | None:
     return _order(row) if row else None
 
 
+async def find_by_external_id(database: Database, partner_id: str, external_order_id: str) -> Order | None:
+    return await database.at_once(_by_external_id, (partner_id, external_order_id))
+
+
+async def _by_external_id(database: Database, names: list[tuple[str, str]]) -> list[Order | None]:
+    rows = await database.fetch(
+        f"""
+        SELECT found.* FROM unnest($1::text[], $2::text[]) AS wanted (partner, external), LATERAL (
+            {_SELECT} WHERE partner_id = partner AND external_order_id = external
+            -- Only the unique index gives this order, whatever the statistics say.
+            ORDER BY partner_id, external_order_id LIMIT 1) AS found
+        """,
+        *columns(names),
+    )
+    found = {(row["partner_id"], row["external_order_id"]): _order(row) for row in rows}
+    return [found.get(name) for name in names]
+
+
 async def waiting_for(database: Database, order_id: str) -> str | None:
     row = await database.look_up("SELECT id, waiting_for FROM orders WHERE id = ANY ($1)", order_id, by="id")
     return row["waiting_for"] if row else None
@@ -120,93 +137,3 @@ _STEP = Write("""
 
 def note_step(tx: Transaction, order_id: str, name: str, now: datetime) -> None:
     tx.defer(_STEP, (order_id, name, now))
-
-
-class Claim(NamedTuple):
-    attempt: Attempt
-    external_order_id: str
-    fingerprint: bytes
-    order_id: str
-    # Whether an earlier attempt used this order id, and so may have reserved under it.
-    inherited: bool
-    # The id under which an earlier attempt may have reserved other goods.
-    abandoned_order_id: str | None
-
-    @property
-    def identity(self) -> tuple[str, str, UUID]:
-        return self.attempt.partner_id, self.external_order_id, self.attempt.id
-
-
-async def claim(tx: Transaction, wanted: Sequence[tuple[Attempt, str, bytes]]) -> list[Claim]:
-    """Each is an attempt, an externalOrderId and the goods' fingerprint.
-
-    A lapsed claim is taken over, with its order id if the goods are the same: no second reservation.
-    """
-    if not wanted:
-        return []
-    fresh = {each[0].id: Claim(*each, new_id("ord_"), False, None) for each in wanted}
-    rows = await tx.fetch(
-        """
-        INSERT INTO order_claims AS held (partner_id, external_order_id, attempt, order_id, fingerprint, leased_until)
-        SELECT * FROM unnest($1::text[], $2::text[], $3::uuid[], $4::text[], $5::bytea[], $6::timestamptz[])
-        ON CONFLICT (partner_id, external_order_id) DO UPDATE
-            SET (fingerprint, attempt, leased_until) = (excluded.fingerprint, excluded.attempt, excluded.leased_until),
-            order_id = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.order_id ELSE excluded.order_id END,
-            abandoned_order_id
-                = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.abandoned_order_id ELSE held.order_id END
-            WHERE held.leased_until <= excluded.leased_until - $7::interval
-        RETURNING attempt, order_id, abandoned_order_id
-        """,
-        # Sorted here and in end_claim, so that two batches cannot deadlock.
-        *columns(sorted((*c.identity, c.order_id, c.fingerprint, c.attempt.leased_until) for c in fresh.values())),
-        idempotency.LEASE,
-    )
-    if len(rows) < len(fresh):
-        raise idempotency.in_progress()
-    return [
-        Claim(*fresh[attempt][:3], order_id, order_id != fresh[attempt].order_id, abandoned)
-        for attempt, order_id, abandoned in rows
-    ]
-
-
-async def existing(tx: Transaction, claims: Sequence[Claim]) -> list[tuple[Claim, Order]]:
-    """The claims whose externalOrderId has an order already."""
-    if not claims:
-        return []
-    by_name = {held.identity[:2]: held for held in claims}
-    rows = await tx.fetch(
-        f"""
-        SELECT found.* FROM unnest($1::text[], $2::text[]) AS wanted (partner, external), LATERAL (
-            {_SELECT} WHERE partner_id = partner AND external_order_id = external
-            -- Only the unique index gives this order, whatever the statistics say.
-            ORDER BY partner_id, external_order_id LIMIT 1) AS found
-        """,
-        *columns(by_name),
-    )
-    return [(by_name[row["partner_id"], row["external_order_id"]], _order(row)) for row in rows]
-
-
-_END_CLAIM = Write(
-    """
-    DELETE FROM order_claims
-    USING (SELECT * FROM unnest({}::text[], {}::text[], {}::uuid[]) ORDER BY 1, 2) AS ours (partner, external, id)
-    WHERE (partner_id, external_order_id, attempt) = (partner, external, id)""",
-    unless_all=idempotency.in_progress,
-)
-
-
-def end_claim(tx: Transaction, held: Claim) -> None:
-    """An attempt that was taken over fails at the commit, and its whole transaction with it."""
-    tx.defer(_END_CLAIM, held.identity)
-
-
-async def lapse_claim(tx: Transaction, held: Claim) -> None:
-    await tx.execute(
-        "UPDATE order_claims SET leased_until = $4 WHERE partner_id = $1 AND external_order_id = $2 AND attempt = $3",
-        *(*held.identity, held.attempt.began_at),
-    )
-
-
-async def prune_claims(database: Database, now: datetime) -> None:
-    """By then, whatever was reserved under a lapsed claim has expired."""
-    await database.prune("order_claims", "leased_until < $1", now - LONGEST_RESERVATION)

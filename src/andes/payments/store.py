@@ -9,7 +9,7 @@ from asyncpg import Record
 from andes.messaging.envelope import Event
 from andes.payments.gateway import State
 from andes.payments.rules import Payment, Refund
-from andes.storage.database import Database, Queries, Transaction, Write
+from andes.storage.database import Database, Queries, Transaction, Write, columns
 from andes.telemetry.trace import Trace
 from andes_contracts.enums import RefundStatus
 from andes_contracts.events import ChargePayment, VoidPayment
@@ -38,14 +38,21 @@ async def add_if_new(tx: Transaction, commands: Sequence[Event[ChargePayment | V
             b64decode(command.sealed_token),
         )
 
-    await tx.execute_many(
-        """
-        INSERT INTO payments (order_id, state, external_order_id, partner_id, amount, currency, sealed_token,
-            trace, created_at, void_wanted, key_round)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, false, 0) ON CONFLICT (order_id) DO NOTHING
-        """,
-        [(*row(command.data), list(command.trace), now) for command in commands],
-    )
+    if commands:
+        await tx.execute(
+            """
+            INSERT INTO payments (order_id, state, external_order_id, partner_id, amount, currency, sealed_token,
+                trace, created_at, void_wanted, key_round)
+            SELECT id, state, external, partner, amount, currency, token, ARRAY[correlation, parent, caller], $11,
+                false, 0
+            FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::numeric[], $6::text[], $7::bytea[],
+                $8::text[], $9::text[], $10::text[])
+                AS command (id, state, external, partner, amount, currency, token, correlation, parent, caller)
+            ON CONFLICT (order_id) DO NOTHING
+            """,
+            *columns((*row(command.data), *command.trace) for command in commands),
+            now,
+        )
 
 
 async def find(database: Database, order_id: str) -> Payment:

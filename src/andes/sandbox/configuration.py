@@ -26,7 +26,7 @@ SIMULATORS = {
     wms.DATABASE: ("andes.sandbox.wms",),
 }
 _USERS_MAY_SET = ("adapters", "channels", "flows", "retention", "telemetry")
-_LIMITS = {"at_once": 16, "per_second": 10_000, "pause_seconds": 1}
+_LIMITS = {"at_once": 128, "per_second": 10_000, "pause_seconds": 1}
 
 
 def databases_for(folder: Folder) -> dict[str, tuple[str, ...]]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Protocol
@@ -88,14 +89,14 @@ class Transaction:
         self._has_ended = False
         self._deferred: dict[Hashable, tuple[Write, Sequence[object]]] = {}
         self._after_commit: list[Callable[[], object]] = []
-        self._to_wake: set[str] = set()
+        self._to_wake: dict[str, datetime] = {}
 
-    async def _opened(self) -> "Connection":
+    async def _opened(self, first: str = "") -> "Connection":
         if self._has_ended:
             raise RuntimeError("This transaction has ended, and its connection may be another's by now.")
         if not self._is_open:
             self._is_open = True
-            await self._connection.execute("BEGIN")
+            await self._connection.execute(f"BEGIN; {first}")
         return self._connection
 
     async def fetch(self, sql: str, *arguments: object) -> list[Record]:
@@ -122,8 +123,8 @@ class Transaction:
     def after_commit(self, callback: Callable[[], object]) -> None:
         self._after_commit.append(callback)
 
-    def wake_after_commit(self, listener: str) -> None:
-        self._to_wake.add(listener)
+    def wake_after_commit(self, listener: str, due: datetime) -> None:
+        self._to_wake[listener] = min(due, self._to_wake.get(listener, due))
 
     async def flush(self) -> None:
         """Makes the deferred writes now."""
@@ -169,7 +170,7 @@ class Database:
         self.name = name
         self._pool = pool
         # Lets a transaction wake the loop in this process that will pick up what it wrote.
-        self.listeners: dict[str, Callable[..., None]] = {}
+        self.listeners: dict[str, Callable[[datetime], None]] = {}
         self._batches: dict[Hashable, Batches[Any, Any]] = {}
 
     @asynccontextmanager
@@ -189,16 +190,16 @@ class Database:
                 self._pool.give_back(connection, is_sound=is_sound)
 
     @asynccontextmanager
-    async def transaction(self, *, lazily: bool = False) -> AsyncIterator[Transaction]:
-        """Commits when the block ends, and rolls back if it raises.
+    async def transaction(self, *, first: str = "", lazily: bool = False) -> AsyncIterator[Transaction]:
+        """Commits when the block ends, and rolls back if it raises. `first` is SQL that is sent with the BEGIN.
 
         With `lazily` it begins only at its first query, so one that just defers writes is a single statement.
         """
         async with self._connection() as connection:
             transaction = Transaction(connection, self)
             try:
-                if not lazily:
-                    await transaction._opened()
+                if first or not lazily:
+                    await transaction._opened(first)
                 yield transaction
                 await transaction._commit()
             except BaseException:
@@ -208,8 +209,8 @@ class Database:
                 transaction._has_ended = True
         for callback in transaction._after_commit:
             callback()
-        for listener in transaction._to_wake:
-            self.wake(listener)
+        for listener, due in transaction._to_wake.items():
+            self.wake(listener, due)
 
     def together(
         self, work: Callable[[Transaction, list[Item]], Awaitable[Sequence[Result]]], item: Item
@@ -301,9 +302,9 @@ class Database:
         while await self.value(sql, *arguments):
             pass
 
-    def wake(self, listener: str, *arguments: object) -> None:
+    def wake(self, listener: str, due: datetime) -> None:
         if listener in self.listeners:
-            self.listeners[listener](*arguments)
+            self.listeners[listener](due)
 
 
 @asynccontextmanager

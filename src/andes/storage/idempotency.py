@@ -1,7 +1,6 @@
 """The store behind Idempotency-Key: one attempt at a time holds a key, and its reply is kept."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from uuid import UUID, uuid4
 from pydantic_core import to_json
 
 from andes.problems import Problem
-from andes.storage.database import Queries, Transaction, Write, columns
+from andes.storage.database import Queries, Transaction, Write
 from andes_contracts.problems import Code
 
 # After this, a retry may take over from an attempt that has not finished.
@@ -44,40 +43,40 @@ def attempt(partner_id: str, key: str, body_digest: bytes, now: datetime) -> Att
     return Attempt(partner_id, UUID(key.strip('"')), uuid4(), body_digest, now)
 
 
+# Leases the key of each row in `asked`, and returns the attempts that got theirs.
+# Sorted here and below, so that two batches cannot deadlock.
+LEASING = """
+    INSERT INTO idempotency_keys AS held (partner_id, key, attempt, body_digest, created_at, leased_until)
+    SELECT partner_id, key, attempt, body_digest, began_at, leased_until FROM asked ORDER BY partner_id, key
+    ON CONFLICT (partner_id, key) DO UPDATE SET attempt = excluded.attempt, leased_until = excluded.leased_until
+        WHERE held.body_digest = excluded.body_digest AND held.reply IS NULL
+            AND held.leased_until <= excluded.created_at
+    RETURNING attempt"""
+
+
 async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt | Finished:
     ours = attempt(partner_id, key, body_digest, now)
-    return (await take(tx, [ours])).get(ours.id, ours)
-
-
-async def take(tx: Transaction, attempts: Sequence[Attempt]) -> dict[UUID, Finished]:
-    """Leases each attempt's key. Returns, by attempt, the replies of those whose requests have finished already."""
-    rows = await tx.fetch(
-        """
-        INSERT INTO idempotency_keys AS held (partner_id, key, attempt, body_digest, created_at, leased_until)
-        SELECT * FROM unnest($1::text[], $2::uuid[], $3::uuid[], $4::bytea[], $5::timestamptz[], $6::timestamptz[])
-        ON CONFLICT (partner_id, key) DO UPDATE SET attempt = excluded.attempt, leased_until = excluded.leased_until
-            WHERE held.body_digest = excluded.body_digest AND held.reply IS NULL
-                AND held.leased_until <= excluded.created_at
-        RETURNING attempt
+    is_leased = await tx.value(
+        f"""
+        WITH asked (partner_id, key, attempt, body_digest, began_at, leased_until)
+            AS (VALUES ($1::text, $2::uuid, $3::uuid, $4::bytea, $5::timestamptz, $6::timestamptz)) {LEASING}
         """,
-        # Sorted here and below, so that two batches cannot deadlock.
-        *columns(sorted((*each, each.leased_until) for each in attempts)),
+        *(*ours, ours.leased_until),
     )
-    taken = {row["attempt"] for row in rows}
-    return {each.id: await _earlier(tx, each) for each in attempts if each.id not in taken}
+    return ours if is_leased else await earlier(tx, ours)
 
 
-async def _earlier(tx: Transaction, attempt: Attempt) -> Finished:
-    # The conflict has locked the row.
-    ((earlier_digest, reply),) = await tx.fetch(
+async def earlier(queries: Queries, attempt: Attempt) -> Finished:
+    """For an attempt that did not get its key: the first reply, or the reason why there is none."""
+    row = await queries.row(
         "SELECT body_digest, reply FROM idempotency_keys WHERE partner_id = $1 AND key = $2",
         *(attempt.partner_id, attempt.key),
     )
-    if earlier_digest != attempt.body_digest:
+    if row and row["body_digest"] != attempt.body_digest:
         raise Problem(Code.IDEMPOTENCY_KEY_REUSED)
-    if reply is None:
+    if row is None or row["reply"] is None:
         raise in_progress()
-    return Finished(json.loads(reply))
+    return Finished(json.loads(row["reply"]))
 
 
 _FINISH = Write(
@@ -106,3 +105,12 @@ async def give_up(queries: Queries, attempt: Attempt) -> None:
         "UPDATE idempotency_keys SET leased_until = 'epoch' WHERE partner_id = $1 AND key = $2 AND attempt = $3",
         *(attempt.partner_id, attempt.key, attempt.id),
     )
+
+
+async def put_back(queries: Queries, attempt: Attempt) -> None:
+    """For a refusal that does not use the key up. A key that an earlier attempt used stays bound to its body."""
+    await queries.execute(
+        "DELETE FROM idempotency_keys WHERE (partner_id, key, attempt, created_at) = ($1, $2, $3, $4)",
+        *(attempt.partner_id, attempt.key, attempt.id, attempt.began_at),
+    )
+    await give_up(queries, attempt)

@@ -65,7 +65,7 @@ def drop(tx: Transaction, kind: str, key: str) -> None:
 def _write(tx: Transaction, write: Write, kind: str, key: str, due: datetime, payload: str | None) -> None:
     ids = " ".join(filter(None, trace.current()))
     tx.defer(write, (kind, key, due, payload, ids), replacing=("job", kind, key))
-    tx.after_commit(lambda: tx.database.wake(kind, due))
+    tx.wake_after_commit(kind, due)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The ids that follow a request through gRPC, events, jobs and logs."""
 
 import re
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
+
+from andes.runtime.ids import unique_hex
 
 _CORRELATION_ID = re.compile(r"[A-Za-z0-9._:-]{1,128}")
 _TRACEPARENT = re.compile(r"00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}")
@@ -27,7 +28,7 @@ def is_traceparent(text: str) -> bool:
 def continue_from(correlation_id: str | None, traceparent: str | None) -> Trace:
     """Takes each id if it is well formed, and makes it otherwise."""
     if not (traceparent and is_traceparent(traceparent)):
-        traceparent = f"00-{secrets.token_hex(16)}-{secrets.token_hex(8)}-00"
+        traceparent = f"00-{unique_hex(32)}-{unique_hex(16)}-00"
     if not (correlation_id and _CORRELATION_ID.fullmatch(correlation_id)):
         correlation_id = traceparent[3:35]
     return Trace(correlation_id, traceparent)

@@ -84,13 +84,12 @@ class Delivering:
         self._keyring = keyring
 
     async def on_events(self, tx: Transaction, received: Sequence[Event[OrderEventsData | RequestUpdated]]) -> None:
-        events = [_for_partner(event) for event in received if type(event.data) in rules.EVENT_TYPES]
-        if events:
-            by_partner: dict[str | None, list[Subscription]] = {}
-            for subscription in await store.subscriptions(tx, {e.partnerid or "" for e in events}, hold=True):
-                by_partner.setdefault(subscription.partner_id, []).append(subscription)
-            pairs = ((s, e) for e in events for s in by_partner.get(e.partnerid, ()) if e.type in s.event_types)
-            await queue(tx, pairs, self._clock.now())
+        by_partner: dict[str | None, list[Subscription]] = {}
+        for subscription in await store.subscriptions(tx, {_partner_of(event) for event in received}, hold=True):
+            by_partner.setdefault(subscription.partner_id, []).append(subscription)
+        events = [_for_partner(event) for event in received if event.trace.partner_id in by_partner]
+        pairs = ((s, e) for e in events for s in by_partner[e.partnerid] if e.type in s.event_types)
+        await queue(tx, pairs, self._clock.now())
 
     async def run_lane(self, job: jobs.Job) -> None:
         subscription_id, lane = job.key.split()
@@ -123,9 +122,13 @@ class Delivering:
             jobs.again(tx, LANE, job.key, max(delivery["next_attempt_at"], self._clock.now()))
 
 
-def _for_partner(event: Event[OrderEventsData | RequestUpdated]) -> WebhookEvent:
+def _partner_of(event: Event[OrderEventsData | RequestUpdated]) -> str:
     if event.trace.partner_id is None:
         raise Undeliverable("an order's event with no partnerid")
+    return event.trace.partner_id
+
+
+def _for_partner(event: Event[OrderEventsData | RequestUpdated]) -> WebhookEvent:
     # Only the fields that the partner's contract lists get through.
     data: Data
     if isinstance(event.data, RequestUpdated):

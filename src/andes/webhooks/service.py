@@ -1,7 +1,7 @@
 from andes.hosting import Host
 from andes.keyrings.columns import Encrypted
 from andes.storage.encryption import Keyring
-from andes.webhooks import store
+from andes.webhooks import rules, store
 from andes.webhooks.api import WebhooksApi
 from andes.webhooks.delivering import LANE, Delivering
 from andes.webhooks.inspection import WebhookRepairs, WebhooksInspection
@@ -24,7 +24,7 @@ ENCRYPTED = (
 
 def mount(host: Host, sender: Sender, keyring: Keyring) -> None:
     delivering = Delivering(host, sender, keyring)
-    host.consume(topics.ORDER_EVENTS, delivering.on_events)
+    host.consume(topics.ORDER_EVENTS, delivering.on_events, only=lambda event: type(event) in rules.EVENT_TYPES)
     host.consume(topics.REQUEST_EVENTS, delivering.on_events)
     # A lane that hangs costs only a socket, and one partner has at most 160 lanes.
     host.work(LANE, delivering.run_lane, at_once=4096)

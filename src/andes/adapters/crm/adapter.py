@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator
+from typing import TypeGuard
 
 import structlog
 
@@ -38,6 +39,10 @@ class CrmSettings(HttpSettings):
         )
 
 
+def _earns_points(event: topics.OrderEventsData) -> TypeGuard[OrderConfirmed]:
+    return isinstance(event, OrderConfirmed) and event.customer_id is not None
+
+
 class _Crm:
     def __init__(self, host: Host, api: HttpSystem) -> None:
         self._clock = host.clock
@@ -51,7 +56,7 @@ class _Crm:
 
     async def on_order_events(self, tx: Transaction, events: list[Event[topics.OrderEventsData]]) -> None:
         for event in events:
-            if isinstance(order := event.data, OrderConfirmed) and order.customer_id:
+            if _earns_points(order := event.data):
                 purchase = {"member_no": order.customer_id, "amt": order.total.amount, "ccy": order.total.currency}
                 with trace.following(event.trace):
                     jobs.ensure(tx, PURCHASE, order.order_id, self._clock.now(), json.dumps(purchase))
@@ -68,7 +73,7 @@ def _mount(context: Context, settings: CrmSettings) -> None:
     host = context.host
     crm = _Crm(host, HttpSystem("the CRM", settings, context))
     Feed(host, "members", FIELDS, settings.translate).follow(crm.members, settings.poll_interval)
-    host.consume(topics.ORDER_EVENTS, crm.on_order_events)
+    host.consume(topics.ORDER_EVENTS, crm.on_order_events, only=_earns_points)
     host.work(PURCHASE, crm.send_purchase, at_once=settings.limits.at_once)
 
 

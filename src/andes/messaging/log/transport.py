@@ -3,12 +3,14 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from operator import itemgetter
 
 import asyncpg
 import structlog
 
+from andes.messaging.log.positions import Positions
 from andes.messaging.transport import Apply, Lag, Message
 from andes.runtime.clock import Alarm, Clock
 from andes.runtime.faults import Unavailable
@@ -25,6 +27,7 @@ class PostgresLog:
         self._database = database
         self._session = session
         self._clock = clock
+        self.positions = Positions(database)
 
     async def publish(self, messages: Sequence[Message]) -> None:
         # A topic's row stays locked until the commit, so no reader sees position 8 before 7.
@@ -48,19 +51,20 @@ class PostgresLog:
     async def consume(self, group: str, topic: str, apply: Apply) -> None:
         alarm = Alarm(self._clock)
         async with self._session.sole_reader(group, topic, alarm) as connection:
-            position = await self._position(group, topic)
+            position = await self.positions.of(group, topic)
             while not connection.is_closed():
-                rows = await self._after(topic, position or 0)
+                rows = await self._database.at_once(_pages, (topic, position or 0))
                 if rows:
                     if position and (missed := rows[0]["position"] - position - 1):
                         log.error("messages were pruned unread", alert=True, group=group, topic=topic, missed=missed)
-                    await apply([Message(topic, key, payload) for _, key, payload in rows])
+                    await apply(_messages(topic, rows))
                     position = rows[-1]["position"]
-                    await self._commit(group, topic, position)
+                    self.positions.move(group, topic, position, unless=connection.is_closed)
                 if len(rows) < BATCH:
                     await alarm.wait(POLL)
 
     async def lag(self, group: str, topic: str) -> Lag | None:
+        await self.positions.save()
         row = await self._database.row(
             """
             SELECT last_position - position + 1, appended_at FROM entries JOIN topics USING (topic)
@@ -74,35 +78,32 @@ class PostgresLog:
     async def read(self, topic: str) -> AsyncIterator[Sequence[Message]]:
         end = await self._database.value("SELECT last_position FROM topics WHERE topic = $1", topic) or 0
         position = 0
-        while position < end and (rows := await self._after(topic, position)):
-            yield [Message(topic, key, payload) for _, key, payload in rows]
+        while position < end and (rows := await self._database.at_once(_pages, (topic, position))):
+            yield _messages(topic, rows)
             position = rows[-1]["position"]
-
-    async def _after(self, topic: str, position: int) -> list[asyncpg.Record]:
-        return await self._database.fetch(
-            "SELECT position, key, payload FROM entries WHERE topic = $1 AND position > $2 ORDER BY position LIMIT $3",
-            *(topic, position, BATCH),
-        )
 
     async def prune(self, retention: timedelta) -> None:
         await self._database.prune("entries", "appended_at < $1", self._clock.now() - retention)
 
-    async def _position(self, group: str, topic: str) -> int | None:
-        position: int | None = await self._database.value(
-            "SELECT position FROM groups WHERE name = $1 AND topic = $2", group, topic
-        )
-        return position
 
-    async def _commit(self, group: str, topic: str, position: int) -> None:
-        # No need to wait for the disk: a position lost in a crash only brings repeats, which are dropped.
-        await self._database.execute(
-            """
-            INSERT INTO groups (name, topic, position)
-            SELECT $1, $2, $3 FROM set_config('synchronous_commit', 'off', true)
-            ON CONFLICT (name, topic) DO UPDATE SET position = greatest(groups.position, $3)
-            """,
-            *(group, topic, position),
-        )
+async def _pages(database: Database, places: list[tuple[str, int]]) -> list[list[asyncpg.Record]]:
+    """The entries after each position. Readers that one notification wakes share the query."""
+    pages: dict[tuple[str, int], list[asyncpg.Record]] = {place: [] for place in places}
+    rows = await database.fetch(
+        """
+        SELECT page.*, asked.* FROM unnest($1::text[], $2::bigint[]) AS asked (topic, after), LATERAL (
+            SELECT position, key, payload FROM entries
+            WHERE topic = asked.topic AND position > after ORDER BY position LIMIT $3) AS page
+        """,
+        *(*columns(pages), BATCH),
+    )
+    for row in sorted(rows, key=itemgetter(0)):
+        pages[row[3:]].append(row)
+    return [pages[place] for place in places]
+
+
+def _messages(topic: str, page: list[asyncpg.Record]) -> list[Message]:
+    return [Message(topic, row["key"], row["payload"]) for row in page]
 
 
 class _Session:
@@ -163,8 +164,11 @@ async def open_log(dsn: str, clock: Clock, retention: timedelta = timedelta(days
     async with open_database("events", dsn) as database:
         transport = PostgresLog(database, session, clock)
         pruning = every(min(retention / 4, timedelta(minutes=10)), clock, lambda: transport.prune(retention))
+        loops = {"events pruning": pruning, "events positions": transport.positions.keep_saving}
         try:
-            async with in_background({"events pruning": pruning}, clock):
+            async with in_background(loops, clock):
                 yield transport
         finally:
+            with suppress(Unavailable, TimeoutError):
+                await asyncio.wait_for(transport.positions.save(), RETRY_PAUSE.total_seconds())
             session.close()

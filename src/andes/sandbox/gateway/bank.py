@@ -18,6 +18,9 @@ from andes.storage import jobs
 from andes.storage.database import Transaction, Write
 
 LATE_APPROVAL = timedelta(seconds=10)
+# A gateway's callback mostly comes after its reply to the call that caused it.
+CALLBACK_DELAY = timedelta(milliseconds=500)
+_AT_ONCE = timedelta(0)
 _EVENTS = {"requires_payment_method": "payment_failed"}
 _CREATE = Write("""
     INSERT INTO gateway_intents (id, order_id, amount, currency, labels, status, error_code, refunded, created_at)
@@ -104,7 +107,7 @@ class Bank:
         if token == "tok_late":
             jobs.schedule(tx, "approval", intent["id"], self.clock.now() + LATE_APPROVAL)
         status = {"tok_late": "processing", "tok_3ds": "requires_action"}.get(token, "succeeded")
-        return self._move(tx, intent, status)
+        return self._move(tx, intent, status, delay=CALLBACK_DELAY)
 
     async def cancel(self, tx: Transaction, intent: Intent) -> Intent:
         self._expect(intent, "requires_payment_method", "requires_action")
@@ -175,12 +178,14 @@ class Bank:
         if intent["status"] not in statuses:
             raise Refusal(400, "payment_intent_unexpected_state", payment_intent=self.describe(intent))
 
-    def _move(self, tx: Transaction, intent: Intent, status: str, error_code: str | None = None) -> Intent:
+    def _move(
+        self, tx: Transaction, intent: Intent, status: str, error_code: str | None = None, delay: timedelta = _AT_ONCE
+    ) -> Intent:
         intent.update(status=status, error_code=error_code)
         _save(tx, intent)
         event_id, kind = f"evt_{secrets.token_hex(12)}", f"payment_intent.{_EVENTS.get(status, status)}"
         event = {"id": event_id, "object": "event", "type": kind, "data": {"object": self.describe(intent)}}
-        jobs.schedule(tx, "callback", event_id, self.clock.now(), json.dumps(event))
+        jobs.schedule(tx, "callback", event_id, self.clock.now() + delay, json.dumps(event))
         return intent
 
     async def _approve_late(self, job: jobs.Job) -> None:

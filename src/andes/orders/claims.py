@@ -1,0 +1,97 @@
+"""The two barriers against a repeated order: its Idempotency-Key, and its externalOrderId."""
+
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from andes.channels import LONGEST_RESERVATION
+from andes.runtime.ids import new_id
+from andes.storage import idempotency
+from andes.storage.database import Database, Transaction, Write, columns
+from andes.storage.idempotency import Attempt
+
+
+class Arrival(NamedTuple):
+    attempt: Attempt
+    external_order_id: str
+    # Of the goods.
+    fingerprint: bytes
+
+
+class Claim(NamedTuple):
+    attempt: Attempt
+    external_order_id: str
+    order_id: str
+    # Whether an earlier attempt used this order id, and so may have reserved under it.
+    inherited: bool
+    # The id under which an earlier attempt may have reserved other goods.
+    abandoned_order_id: str | None
+
+    @property
+    def identity(self) -> tuple[str, str, UUID]:
+        return self.attempt.partner_id, self.external_order_id, self.attempt.id
+
+
+_TAKE = f"""
+    WITH asked AS (
+        SELECT *, began_at + $9::interval AS leased_until
+        FROM unnest($1::text[], $2::uuid[], $3::uuid[], $4::bytea[], $5::timestamptz[], $6::text[], $7::bytea[],
+            $8::text[])
+            AS asked (partner_id, key, attempt, body_digest, began_at, external_order_id, fingerprint, order_id)
+    ), leased AS ({idempotency.LEASING}
+    ), claimed AS (
+        INSERT INTO order_claims AS held (partner_id, external_order_id, attempt, order_id, fingerprint, leased_until)
+        SELECT partner_id, external_order_id, attempt, order_id, fingerprint, leased_until
+        -- Sorted here and in `end`, so that two batches cannot deadlock.
+        FROM asked WHERE attempt = ANY (ARRAY(TABLE leased)) ORDER BY 1, 2
+        ON CONFLICT (partner_id, external_order_id) DO UPDATE
+            SET (fingerprint, attempt, leased_until) = (excluded.fingerprint, excluded.attempt, excluded.leased_until),
+            order_id = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.order_id ELSE excluded.order_id END,
+            abandoned_order_id
+                = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.abandoned_order_id ELSE held.order_id END
+            WHERE held.leased_until <= excluded.leased_until - $9::interval
+        RETURNING attempt, order_id, abandoned_order_id
+    )
+    SELECT * FROM leased LEFT JOIN claimed USING (attempt)"""
+
+
+async def take(database: Database, arrivals: list[Arrival]) -> list[tuple[bool, Claim | None]]:
+    """For each, whether it got its key, and its claim if it got that too.
+
+    A lapsed claim is taken over, with its order id if the goods are the same: no second reservation.
+    """
+    asked = [(*attempt, name, fingerprint, new_id("ord_")) for attempt, name, fingerprint in arrivals]
+    rows = await database.fetch(_TAKE, *columns(asked), idempotency.LEASE)
+    leased = {attempt_id: claimed for attempt_id, *claimed in rows}
+    outcomes: list[tuple[bool, Claim | None]] = []
+    for (attempt, name, _), (*_, new_order_id) in zip(arrivals, asked, strict=True):
+        order_id, abandoned = leased.get(attempt.id, (None, None))
+        claim = Claim(attempt, name, order_id, order_id != new_order_id, abandoned) if order_id else None
+        outcomes.append((attempt.id in leased, claim))
+    return outcomes
+
+
+_END = Write(
+    """
+    DELETE FROM order_claims
+    USING (SELECT * FROM unnest({}::text[], {}::text[], {}::uuid[]) ORDER BY 1, 2) AS ours (partner, external, id)
+    WHERE (partner_id, external_order_id, attempt) = (partner, external, id)""",
+    unless_all=idempotency.in_progress,
+)
+
+
+def end(tx: Transaction, held: Claim) -> None:
+    """An attempt that was taken over fails at the commit, and its whole transaction with it."""
+    tx.defer(_END, held.identity)
+
+
+async def lapse(tx: Transaction, held: Claim) -> None:
+    await tx.execute(
+        "UPDATE order_claims SET leased_until = $4 WHERE partner_id = $1 AND external_order_id = $2 AND attempt = $3",
+        *(*held.identity, held.attempt.began_at),
+    )
+
+
+async def prune(database: Database, now: datetime) -> None:
+    """By then, whatever was reserved under a lapsed claim has expired."""
+    await database.prune("order_claims", "leased_until < $1", now - LONGEST_RESERVATION)

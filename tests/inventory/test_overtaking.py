@@ -1,0 +1,103 @@
+"""A new reservation is decided on a read that locks nothing, so anything may happen before its write."""
+
+import asyncio
+import random
+from collections import Counter
+from contextlib import AsyncExitStack
+
+import pytest
+
+from andes.channels import ChannelPolicy, Channels
+from andes.hosting import Host
+from andes.inventory import store
+from andes.inventory.reservations import Reservations
+from andes.storage.database import open_database
+from andes_contracts.rpc.andes.inventory import v1
+from tests.support.waiting import Gate
+
+CHANNELS = Channels(careful=ChannelPolicy(safety_buffer=3))
+
+
+@pytest.fixture
+async def replicas(layer):
+    first = layer.process.hosts["inventory"]
+    async with AsyncExitStack() as stack:
+        dsn = layer.server.dsn("inventory")
+        databases = [await stack.enter_async_context(open_database("inventory", dsn)) for _ in range(3)]
+        yield [Reservations(Host(each, first.transport, first.clock, first.backoff), CHANNELS) for each in databases]
+
+
+async def reserve(replica, order_id, channel="web", **units):
+    lines = [v1.Line(sku, "BOG-01", quantity) for sku, quantity in units.items()]
+    return (await replica.reserve(v1.ReserveRequest(order_id, channel, lines))).status.name
+
+
+async def reserved(layer):
+    return dict(map(tuple, await layer.database("inventory").fetch("SELECT sku, reserved FROM stock_levels")))
+
+
+async def around(monkeypatch, slow, meanwhile):
+    gate = Gate(monkeypatch, store, "levels_for_new", after=True, calls=1)
+    slow = asyncio.ensure_future(slow)
+    await gate.reached.wait()
+    await meanwhile()
+    gate.open()
+    return await slow
+
+
+@pytest.mark.parametrize(
+    ("channel", "taken", "outcome"),
+    [("web", 3, "HELD"), ("web", 4, "REFUSED"), ("careful", 1, "REFUSED")],
+)
+async def test_units_that_another_replica_took_meanwhile_count(layer, replicas, monkeypatch, channel, taken, outcome):
+    await layer.set_stock(A=5, B=5)
+    slow = reserve(replicas[0], "ord_1", channel, A=1, B=2)
+    assert await around(monkeypatch, slow, lambda: reserve(replicas[1], "ord_2", B=taken)) == outcome
+    assert await reserved(layer) == ({"A": 1, "B": taken + 2} if outcome == "HELD" else {"A": 0, "B": taken})
+
+
+@pytest.mark.parametrize("change", ["on_hand = 1", "safety_buffer = 4"])
+async def test_a_count_that_came_meanwhile_counts(layer, replicas, monkeypatch, change):
+    await layer.set_stock(A=5)
+
+    async def recount():
+        await layer.database("inventory").execute(f"UPDATE stock_levels SET {change}")
+
+    assert await around(monkeypatch, reserve(replicas[0], "ord_1", A=2), recount) == "REFUSED"
+    assert await reserved(layer) == {"A": 0}
+
+
+async def test_the_same_order_reserved_meanwhile_is_not_reserved_twice(layer, replicas, monkeypatch):
+    await layer.set_stock(A=5)
+    slow = reserve(replicas[0], "ord_1", A=2)
+    assert await around(monkeypatch, slow, lambda: reserve(replicas[1], "ord_1", A=2)) == "HELD"
+    assert await reserved(layer) == {"A": 2}
+
+
+async def test_a_release_that_came_meanwhile_is_final(layer, replicas, monkeypatch):
+    await layer.set_stock(A=5)
+    slow = reserve(replicas[0], "ord_1", A=2)
+    assert await around(monkeypatch, slow, lambda: replicas[1].release(v1.ReleaseRequest("ord_1"))) == "RELEASED"
+    assert await reserved(layer) == {"A": 0}
+
+
+async def test_calls_that_share_a_write_each_keep_their_own_channels_buffer(layer, replicas):
+    await layer.set_stock(A=5)
+    calls = enumerate(("careful", "web", "careful", "web"))
+    outcomes = await asyncio.gather(*(reserve(replicas[0], f"ord_{n}", channel, A=2) for n, channel in calls))
+    assert (outcomes, await reserved(layer)) == (["HELD", "HELD", "REFUSED", "REFUSED"], {"A": 4})
+
+
+async def test_replicas_that_race_over_the_same_skus_sell_each_unit_once_and_never_deadlock(layer, replicas):
+    skus, dice, held = [f"S{n}" for n in range(6)], random.Random(3), Counter()
+    await layer.set_stock(**dict.fromkeys(skus, 100))
+
+    async def buy(buyer):
+        for n in range(25):
+            units = dict.fromkeys(dice.sample(skus, 4), 1)
+            if await reserve(replicas[buyer % 3], f"ord_{buyer}x{n}", **units) == "HELD":
+                held.update(units)
+
+    await asyncio.gather(*map(buy, range(9)))
+    assert await reserved(layer) == held
+    assert max(held.values()) == 100
