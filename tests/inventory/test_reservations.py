@@ -1,10 +1,11 @@
-"""The gRPC service, over a real socket and called directly."""
+"""The gRPC service: over a real socket, in bundles, and called directly."""
 
 import asyncio
 
 import pytest
 from grpclib import GRPCError, Status
 
+from andes.rpc.bundling import BundlingChannel
 from andes.rpc.client import channel_to
 from andes_contracts.rpc.andes.inventory import v1
 from andes_contracts.rpc.andes.inventory.v1 import ReservationStatus
@@ -12,9 +13,12 @@ from andes_contracts.rpc.andes.orders.v1 import GetDeliveryDetailsRequest, Order
 from tests.support.waiting import eventually
 
 
-@pytest.fixture(params=["channel", "nearest"])
+@pytest.fixture(params=["plain", "bundling", "direct"])
 def inventory(layer, request):
-    return v1.InventoryServiceStub(getattr(layer.process, request.param)("orders", "inventory"))
+    plain, direct = layer.process.channel("orders", "inventory"), layer.process.nearest("orders", "inventory")
+    return v1.InventoryServiceStub(
+        {"plain": plain, "bundling": BundlingChannel(plain), "direct": direct}[request.param]
+    )
 
 
 def reserving(order_id="ord_1", quantity=1, channel="web"):

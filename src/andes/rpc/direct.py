@@ -3,31 +3,20 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from grpclib.client import Channel
 from grpclib.const import Cardinality, Handler
 
+from andes.rpc.bundling import BundlingChannel
 from andes.rpc.server import Service, answer
-
-
-class _ServerEnd:
-    """Holds the request, and then the reply."""
-
-    message: object = None
-
-    async def send_message(self, message: object) -> None:
-        self.message = message
-
-    async def recv_message(self) -> object:
-        return self.message
+from andes.rpc.unary import ClientEnd, ServerEnd
 
 
 class DirectChannel:
-    """Stands in for a Channel in a generated stub. Streams, and services that are not here, go over the real one."""
+    """Stands in for a Channel in a generated stub. Streams, and services that are not here, go over the other one."""
 
-    def __init__(self, channel: Channel, services: Callable[[], Iterable[Service]]) -> None:
+    def __init__(self, channel: BundlingChannel, services: Callable[[], Iterable[Service]]) -> None:
         self._channel = channel
         self._services = services
 
@@ -38,19 +27,10 @@ class DirectChannel:
 
     def request(self, path: str, cardinality: Cardinality, *types: Any, **options: Any) -> Any:
         if cardinality is Cardinality.UNARY_UNARY and path in self._handlers:
-            return nullcontext(_ClientEnd(path, self._handlers[path], options.get("timeout")))
+            return nullcontext(ClientEnd(partial(self._call, path, options.get("timeout"))))
         return self._channel.request(path, cardinality, *types, **options)
 
-
-class _ClientEnd:
-    def __init__(self, path: str, handler: Handler, timeout: float | None) -> None:
-        self._path, self._handler, self._timeout = path, handler, timeout
-        self._stream = _ServerEnd()
-
-    async def send_message(self, message: object, *, end: bool = False) -> None:
-        self._stream.message = message
-
-    async def recv_message(self) -> object:
-        async with asyncio.timeout(self._timeout):
-            await answer(self._path, self._handler.func, self._stream)
-        return self._stream.message
+    async def _call(self, path: str, seconds: float | None, request: object) -> object:
+        async with asyncio.timeout(seconds):
+            await answer(path, self._handlers[path].func, stream := ServerEnd(request))
+        return stream.message

@@ -1,0 +1,108 @@
+import asyncio
+
+import pytest
+from grpclib import GRPCError, Status
+
+from andes.rpc import server
+from andes.rpc.bundling import BundlingChannel
+from andes.rpc.client import calling, channel_to
+from andes.runtime.faults import Unavailable
+from andes.telemetry import trace
+from andes.telemetry.trace import Trace
+from andes_contracts.rpc.andes.bundles import v1 as bundles
+from andes_contracts.rpc.andes.orders import v1
+
+CHECK_OWNER = "/andes.orders.v1.OwnershipService/CheckOwner"
+
+
+class Owners(v1.OwnershipServiceBase):
+    def __init__(self):
+        self.traces = {}
+
+    async def check_owner(self, message):
+        self.traces[message.order_id] = trace.current()
+        match message.order_id:
+            case "unknown":
+                raise GRPCError(Status.NOT_FOUND, "no such order")
+            case "down":
+                raise Unavailable("its database")
+            case "bug":
+                raise KeyError("private")
+        return v1.Ownership(message.partner_id == "shop")
+
+
+@pytest.fixture
+def owners():
+    return Owners()
+
+
+@pytest.fixture
+async def connect(tmp_path, owners):
+    address, channels = f"unix:{tmp_path / 's'}", []
+
+    def connect(secret="of flows"):
+        channels.append(channel_to(address, secret))
+        return channels[-1]
+
+    async with server.serving_rpc(address, {owners: "of flows", v1.OrdersServiceBase(): "of oms"}, None):
+        yield connect
+        for channel in channels:
+            channel.close()
+
+
+def trace_of(order_id):
+    return Trace(f"about-{order_id}", f"00-{'a' * 32}-{len(order_id):016}-01", order_id if order_id != "b" else None)
+
+
+async def ask(channel, **partners):
+    stub = v1.OwnershipServiceStub(BundlingChannel(channel), timeout=30)
+
+    async def one(order_id, partner_id):
+        trace.adopt(trace_of(order_id))
+        try:
+            return (await stub.check_owner(v1.CheckOwnerRequest(order_id, partner_id))).is_owner
+        except GRPCError as error:
+            return error.status, error.message
+
+    return await asyncio.gather(*(one(*each) for each in partners.items()))
+
+
+async def test_calls_made_together_share_an_exchange_and_each_has_its_own_answer_and_trace(connect, owners):
+    channel = connect()
+    assert await ask(channel, a="shop", unknown="shop", b="other", down="shop", bug="shop") == [
+        True,
+        (Status.NOT_FOUND, "no such order"),
+        False,
+        (Status.UNAVAILABLE, "its database"),
+        (Status.INTERNAL, None),
+    ]
+    assert channel._calls_started == 1
+    assert owners.traces == {order_id: trace_of(order_id) for order_id in ("a", "unknown", "b", "down", "bug")}
+
+
+async def test_a_call_that_is_alone_keeps_its_trace_too(connect, owners):
+    assert await ask(connect(), a="shop") == [True]
+    assert owners.traces == {"a": trace_of("a")}
+
+
+@pytest.mark.parametrize("secret", ["guess", "of oms"])
+async def test_a_bundle_needs_its_own_methods_secret(connect, owners, secret):
+    answers = await ask(connect(secret), a="shop", b="shop")
+    assert ([status for status, _ in answers], owners.traces) == ([Status.UNAUTHENTICATED] * 2, {})
+
+
+async def test_a_bundle_for_an_unknown_method_is_refused(connect):
+    with pytest.raises(GRPCError, match="UNIMPLEMENTED"):
+        await bundles.BundleServiceStub(connect()).deliver(bundles.Bundle(f"{CHECK_OWNER}s"))
+
+
+async def test_when_nobody_listens_every_call_in_the_bundle_is_unavailable(tmp_path):
+    channel = channel_to(f"unix:{tmp_path / 'nobody'}", "of flows")
+    stub = v1.OwnershipServiceStub(BundlingChannel(channel))
+
+    async def one():
+        with pytest.raises(Unavailable), calling("orders"):
+            await stub.check_owner(v1.CheckOwnerRequest("a", "shop"))
+
+    await asyncio.gather(one(), one())
+    channel.close()
