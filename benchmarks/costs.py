@@ -12,7 +12,7 @@ from benchmarks.harness.report import median, ratios, spread
 from benchmarks.harness.shop import SKUS, open_shop
 
 SHARE = float(sys.argv[1]) if sys.argv[1:] else 1
-ROUNDS = 3 if SHARE >= 1 else 1
+ROUNDS = 5 if SHARE >= 1 else 1
 CHART = Path(__file__).parents[1] / "docs/performance.svg"
 NAMES = {
     "sqlmodel_stock": "FastAPI with SQLModel",
@@ -46,10 +46,10 @@ async def flat_out(shop):
         costs["read"].append(await shop.cost_of(shop.reads(some(8000)), 200))
         async with peers.serving(shop, "dbos_orders") as peer:
             await peer.cost_of(shop.orders(some(50)), 202, to_the_end=True)
-            costs["dbos_orders"].append(await peer.cost_of(shop.orders(some(300)), 202, to_the_end=True))
+            costs["dbos_orders"].append(await peer.cost_of(shop.orders(some(1000)), 202, to_the_end=True))
         costs["saga"].append(await shop.cost_of_sagas(some(1000)))
-        costs["pgbench"].append((await peers.pgbench(shop, some(10_000)))[0])
         async with shop.sagas_held():
+            costs["pgbench"].append((await peers.pgbench(shop, some(10_000)))[0])
             costs["accept"].append(await shop.cost_of(shop.orders(some(1000)), 202))
             costs["hot"].append(await shop.cost_of(shop.orders(some(1000), hot=True), 202))
     return costs

@@ -14,6 +14,9 @@ from benchmarks.harness.report import latencies, percentile_ms, verdict
 from benchmarks.harness.shop import open_shop
 
 SECONDS = int(sys.argv[1]) if sys.argv[1:] else 20
+# Long enough for a backlog that grows to tell itself from one that has only been filling.
+OVERLOAD_SECONDS = 3 * SECONDS
+MOST_BACKLOG_GROWTH = 1.2
 
 
 async def confirmations(shop):
@@ -40,9 +43,15 @@ async def at_half(shop, peak):
     report.print_table(title, ("Latency", "p50 / p95, ms", "Target"), rows)
 
 
+def backlog_row(name, readings):
+    most = [max(readings[n * len(readings) // 4 : (n + 1) * len(readings) // 4]) for n in range(4)]
+    is_level = max(most[2:]) <= MOST_BACKLOG_GROWTH * max(most[:2])
+    return f"{name}: the most in each quarter", f"{', '.join(map(str, most))}. Level: {verdict(is_level)}"
+
+
 async def overloaded(shop, peak):
     # This partner's reservations last only 5 seconds, so a backlog that grew would soon cost paid orders their stock.
-    requests = list(work.orders(await shop.driver.token("flash"), shop.skus, round(SECONDS * peak * 3)))
+    requests = list(work.orders(await shop.driver.token("flash"), shop.skus, round(OVERLOAD_SECONDS * peak * 3)))
     began, backlogs = time.time(), []
     sending = asyncio.create_task(load.at_rate(shop.port, requests, peak * 3))
     while not sending.done():
@@ -56,7 +65,7 @@ async def overloaded(shop, peak):
         "orders", "SELECT count(*) FROM orders WHERE partner_id = 'flash' AND status = 'CONFIRMED'"
     )
     expired = await shop.value("events", "SELECT count(*) FROM entries WHERE position('\"EXPIRED\"' IN payload) > 0")
-    share, half = confirmed / seconds / peak, len(backlogs) // 2
+    share = confirmed / seconds / peak
     rows = [
         ("202s / 503s", f"{statuses[202]:,} / {statuses[503]:,}"),
         *(
@@ -67,12 +76,12 @@ async def overloaded(shop, peak):
             "sagas ended a second",
             f"{confirmed / seconds:.0f}, {share:.0%} of the peak. Above 80%: {verdict(share > 0.8)}",
         ),
-        ("largest backlog: first half / second half", f"{max(backlogs[:half]):,} / {max(backlogs[half:]):,} orders"),
+        *map(backlog_row, ("sagas under way", "of those, not yet confirmed"), zip(*backlogs, strict=True)),
         ("accepted and not confirmed", statuses[202] - confirmed),
         ("reservations that ran out", f"{expired}. None: {verdict(not expired)}"),
     ]
     report.print_table(
-        f"At three times saturation: {peak * 3:.0f} orders a second for {SECONDS} s", ("What", "Figure"), rows
+        f"At three times saturation: {peak * 3:.0f} orders a second for {OVERLOAD_SECONDS} s", ("What", "Figure"), rows
     )
 
 

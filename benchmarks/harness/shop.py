@@ -95,8 +95,9 @@ class Shop(Server):
         return work.orders(self.token, self.skus, count, **options)
 
     async def backlog(self):
-        """Orders whose sagas have not ended."""
-        return await self.value("orders", "SELECT count(*) FROM orders WHERE waiting_for IS NOT NULL")
+        """The orders whose sagas have not ended, and those of them that are not confirmed yet."""
+        counts = "count(*), count(*) FILTER (WHERE status = 'PENDING_PAYMENT')"
+        return await self.value("orders", f"SELECT ARRAY[{counts}] FROM orders WHERE waiting_for IS NOT NULL")
 
     async def settled(self):
         """The gateway's callbacks count too, though they can come after the end."""

@@ -5,15 +5,19 @@ import random
 from collections import Counter
 from contextlib import AsyncExitStack
 
+import asyncpg
 import pytest
 
 from andes.channels import ChannelPolicy, Channels
-from andes.hosting import Host
+from andes.hosting import SHARED_TABLES, Host
 from andes.inventory import store
 from andes.inventory.reservations import Reservations
+from andes.inventory.rules import Count, Place
+from andes.sandbox.postgres import ADMIN
 from andes.storage.database import open_database
+from andes.storage.migrating import migrate
 from andes_contracts.rpc.andes.inventory import v1
-from tests.support.waiting import Gate
+from tests.support.waiting import Gate, eventually
 
 CHANNELS = Channels(careful=ChannelPolicy(safety_buffer=3))
 
@@ -86,6 +90,27 @@ async def test_calls_that_share_a_write_each_keep_their_own_channels_buffer(laye
     calls = enumerate(("careful", "web", "careful", "web"))
     outcomes = await asyncio.gather(*(reserve(replicas[0], f"ord_{n}", channel, A=2) for n, channel in calls))
     assert (outcomes, await reserved(layer)) == (["HELD", "HELD", "REFUSED", "REFUSED"], {"A": 4})
+
+
+async def test_levels_are_locked_in_byte_order_whatever_the_databases_locale(layer):
+    admin, first = await asyncpg.connect(layer.server.dsn("postgres", ADMIN)), layer.process.hosts["inventory"]
+    await admin.execute("CREATE DATABASE english TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
+    try:
+        await migrate(dsn := layer.server.dsn("english", ADMIN), (*SHARED_TABLES, "andes.inventory"))
+        async with open_database("inventory", dsn) as database:
+            replica = Reservations(Host(database, first.transport, first.clock, first.backoff), CHANNELS)
+            upper, lower, now = Place("B1", "BOG-01"), Place("a1", "BOG-01"), layer.clock.now()
+            async with database.transaction() as tx:
+                await store.put_counts(tx, dict.fromkeys((upper, lower), Count(5, None, "", now, 0)), now)
+            async with database.transaction() as tx:
+                await store.lock_counts(tx, [upper])
+                reserving = asyncio.create_task(reserve(replica, "ord_1", a1=1, B1=1))
+                await eventually(lambda: database.value("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+                await tx.execute("SELECT FROM stock_levels WHERE sku = 'a1' FOR UPDATE NOWAIT")
+            assert await reserving == "HELD"
+    finally:
+        await admin.execute("DROP DATABASE english WITH (FORCE)")
+        await admin.close()
 
 
 async def test_replicas_that_race_over_the_same_skus_sell_each_unit_once_and_never_deadlock(layer, replicas):

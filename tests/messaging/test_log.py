@@ -4,6 +4,7 @@ from datetime import timedelta
 import asyncpg
 
 from andes.messaging.log import transport as postgres_log
+from andes.runtime.clock import Alarm
 from andes.runtime.loops import in_background
 from tests.support.readers import TOPIC, Reader, lag_of, numbered
 from tests.support.waiting import eventually
@@ -52,9 +53,14 @@ async def test_a_reader_survives_losing_its_connections(transport, dsns, clock):
         await eventually(lambda: clock.skip(seconds=5) or reader.seen() == [1, 2])
 
 
-async def test_a_position_is_saved_by_itself_but_not_once_its_readers_connection_is_lost(transport):
-    transport.positions.move("lost", TOPIC, 9, unless=lambda: True)
-    transport.positions.move("sound", TOPIC, 7, unless=lambda: False)
+async def test_a_position_is_saved_by_itself_but_never_through_a_later_connection(transport, clock):
+    session = transport._session
+    async with session.sole_reader("lost", TOPIC, Alarm(clock)) as lost:
+        session.move(lost, "lost", TOPIC, 8)
+        lost.terminate()
+    async with session.sole_reader("sound", TOPIC, Alarm(clock)) as sound:
+        session.move(lost, "lost", TOPIC, 9)
+        session.move(sound, "sound", TOPIC, 7)
     saved = await eventually(lambda: transport._database.fetch("SELECT name, position FROM groups"))
     assert list(map(tuple, saved)) == [("sound", 7)]
 

@@ -56,6 +56,7 @@ async def test_behind_a_full_backlog_a_few_wait_and_the_rest_are_refused_at_once
     assert await layer.available() == 100 - 1 - MOST_PENDING
     # The body is not even read.
     assert (await layer.post_order({})).status_code == 503
+    assert (await layer.post_order(body, {"scope": "orders:read", "partner_id": "shop"})).status_code == 403
     # Another partner has a backlog of its own.
     await layer.place(client="marketplace")
 

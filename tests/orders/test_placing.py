@@ -9,6 +9,7 @@ import pytest
 
 from andes.orders.stockroom import Stockroom
 from andes.runtime.faults import Unavailable
+from andes.storage.database import Transaction
 from tests.support.orders import order_body
 from tests.support.waiting import Gate, eventually
 
@@ -226,6 +227,31 @@ async def test_a_takeover_keeps_the_order_id_and_fences_the_earlier_attempt(laye
     await layer.until(order_id, omsSync="SYNCED")
     assert (await layer.post_order(body, key=key)).json()["orderId"] == order_id
     assert (len(await layer.charges()), await layer.broken()) == (1, set())
+
+
+async def test_a_new_key_that_waits_on_the_claim_of_an_order_being_saved_finds_that_order(layer, monkeypatch):
+    await layer.sell(A=10)
+    body = order_body()
+    saves_an_order = lambda tx: any("INSERT INTO orders" in write.sql for write, _ in tx._deferred.values())  # noqa: E731
+    written, commit = asyncio.Event(), asyncio.Event()
+    real = Transaction._commit
+
+    async def slow_commit(tx):
+        if saves_an_order(tx):
+            await tx.flush()
+            written.set()
+            await commit.wait()
+        await real(tx)
+
+    monkeypatch.setattr(Transaction, "_commit", slow_commit)
+    first = asyncio.create_task(layer.post_order(body))
+    await written.wait()
+    second = asyncio.create_task(layer.post_order(body))
+    await eventually(lambda: layer.database("orders").value("SELECT count(*) FROM pg_locks WHERE NOT granted"))
+    commit.set()
+    replies = await asyncio.gather(first, second)
+    assert [reply.status_code for reply in replies] == [202, 200]
+    assert (replies[1].json()["orderId"], await layer.available()) == (replies[0].json()["orderId"], 9)
 
 
 async def test_a_takeover_whose_reservation_expired_and_was_sold_is_refused(layer, monkeypatch):

@@ -52,7 +52,7 @@ def run(command: Coroutine[Any, Any, T], *, stopping_is_success: bool = False) -
     """Ctrl-C, SIGTERM or a closed terminal cancels the command once, and lets it clean up."""
 
     # A request leaves thousands of short-lived objects, which Python would otherwise search for cycles at every 700.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
 
     async def main() -> T:
         task = asyncio.current_task()

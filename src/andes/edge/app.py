@@ -58,9 +58,9 @@ def build_app(
     app.add_api(
         spec,
         resolver=Resolver(handlers.__getitem__),
-        security_map={"oauth2": partial(_OAuth, tokens, quotas, gates)},
+        security_map={"oauth2": partial(_OAuth, tokens, quotas)},
     )
-    return _Edge(_Bounded(app, at_once), spec["paths"])
+    return _Edge(_Bounded(app, at_once), spec["paths"], gates)
 
 
 class _Naming:
@@ -94,8 +94,7 @@ class _Bounded:
 class _OAuth:
     """A Connexion security handler. It finds out who calls; the operation's Access says whether they may."""
 
-    def __init__(self, tokens: TokenVerifier, quotas: Quotas, gates: Gates) -> None:
-        self._gates = gates
+    def __init__(self, tokens: TokenVerifier, quotas: Quotas) -> None:
         self._tokens = tokens
         self._quotas = quotas
 
@@ -108,8 +107,6 @@ class _OAuth:
             call.caller = await self._tokens.verify(token.strip())
             call.follow(call.trace._replace(partner_id=call.caller.partner_id))
             await self._quotas.spend(call)
-            if gate := self._gates.get(call.operation):
-                gate(call)
             return {"sub": call.caller.subject}
 
         return admit
@@ -118,7 +115,8 @@ class _OAuth:
 class _Edge:
     """Gives each request its trace, turns whatever goes wrong into a problem, and counts it."""
 
-    def __init__(self, app: ASGIApp, paths: dict[str, dict[str, Any]]) -> None:
+    def __init__(self, app: ASGIApp, paths: dict[str, dict[str, Any]], gates: Gates) -> None:
+        self._gates = gates
         self._app = app
         self._routes = {operation["operationId"]: path for path, item in paths.items() for operation in item.values()}
         self._methods = [(compile_path(path)[0], [m.upper() for m in item]) for path, item in paths.items()]
@@ -135,7 +133,7 @@ class _Edge:
             # The router would answer with a redirect, built from the Host header.
             if scope["path"].endswith("/"):
                 raise Problem(Code.NOT_FOUND)
-            await self._app({**scope, "andes.call": call}, receive, send)
+            await self._app({**scope, "andes.call": call, "andes.gates": self._gates}, receive, send)
         except ClientDisconnect:
             pass
         except Exception as error:

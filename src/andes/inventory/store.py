@@ -126,7 +126,7 @@ def _reservation(row: Record) -> Reservation:
 _START = Write(
     """
     INSERT INTO reservations (order_id, channel, status, expires_at)
-    SELECT * FROM unnest({}::text[], {}::text[], {}::text[], {}::timestamptz[]) ORDER BY 1
+    SELECT * FROM unnest({}::text[] COLLATE "C", {}::text[], {}::text[], {}::timestamptz[]) ORDER BY 1
     ON CONFLICT (order_id) DO UPDATE SET status = excluded.status, expires_at = excluded.expires_at
         WHERE reservations.status = ''
     """,
@@ -188,8 +188,11 @@ async def levels_for_new(
 _TAKE = Write(
     """
     UPDATE stock_levels AS level SET reserved = reserved + units, feed_position = NULL
-    FROM (SELECT * FROM unnest({}::text[], {}::text[], {}::bigint[], {}::bigint[], {}::bigint[]) ORDER BY 1, 2)
-        AS taken (sku, location_id, units, needs, buffer)
+    FROM (
+        -- In the order of the table's own columns, whatever the database's locale.
+        SELECT * FROM unnest({}::text[] COLLATE "C", {}::text[] COLLATE "C", {}::bigint[], {}::bigint[], {}::bigint[])
+        ORDER BY 1, 2
+    ) AS taken (sku, location_id, units, needs, buffer)
     WHERE (level.sku, level.location_id) = (taken.sku, taken.location_id)
         AND on_hand - reserved >= greatest(units, needs) AND safety_buffer IS NOT DISTINCT FROM buffer""",
     unless_all=Overtaken,

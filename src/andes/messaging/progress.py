@@ -14,7 +14,9 @@ async def record(
         WITH gone AS (DELETE FROM feed_progress WHERE topic = $1 AND feed = $2 AND partition >= $4)
         INSERT INTO feed_progress AS known (topic, feed, partition, partitions, as_of, held_back)
         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (topic, feed, partition)
-        DO UPDATE SET partitions = $4, as_of = greatest(known.as_of, $5), held_back = $6
+        DO UPDATE SET partitions = $4, as_of = greatest(known.as_of, $5),
+            -- A marker can come again, after a later one.
+            held_back = CASE WHEN $5 >= known.as_of THEN $6 ELSE known.held_back END
         """,
         # A source whose clock runs ahead must not look fresh after it has stopped.
         *(message.topic, feed, message.partition, message.partitions, min(as_of, now), held_back or []),

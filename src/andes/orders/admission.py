@@ -61,9 +61,9 @@ class Admission:
         finally:
             door.passing -= 1
 
-    def refuse_if_crowded(self, partner_id: str | None) -> None:
-        door = self._doors.get(partner_id or "")
-        if door and door.is_full and len(door.waiting) >= self._most_pending / 2:
+    def refuse_if_crowded(self, partner_id: str) -> None:
+        door = self._doors[partner_id]
+        if door.is_full and len(door.waiting) >= self._most_pending / 2:
             raise Problem(Code.DEPENDENCY_UNAVAILABLE)
 
     async def _wait(self, partner_id: str, door: _Door) -> None:

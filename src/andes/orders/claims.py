@@ -50,24 +50,30 @@ _TAKE = f"""
             abandoned_order_id
                 = CASE WHEN held.fingerprint = excluded.fingerprint THEN held.abandoned_order_id ELSE held.order_id END
             WHERE held.leased_until <= excluded.leased_until - $9::interval
-        RETURNING attempt, order_id, abandoned_order_id
+        -- The function looks afresh, once the claim is ours, and so sees an order that was being saved just then.
+        RETURNING attempt, order_id, abandoned_order_id, has_order(partner_id, external_order_id)
     )
     SELECT * FROM leased LEFT JOIN claimed USING (attempt)"""
 
 
-async def take(database: Database, arrivals: list[Arrival]) -> list[tuple[bool, Claim | None]]:
-    """For each, whether it got its key, and its claim if it got that too.
+class Taken(NamedTuple):
+    has_key: bool
+    claim: Claim | None = None
+    # With a claim: whether its externalOrderId has an order already.
+    has_order: bool = False
 
-    A lapsed claim is taken over, with its order id if the goods are the same: no second reservation.
-    """
+
+async def take(database: Database, arrivals: list[Arrival]) -> list[Taken]:
+    """A lapsed claim is taken over, with its order id if the goods are the same: no second reservation."""
     asked = [(*attempt, name, fingerprint, new_id("ord_")) for attempt, name, fingerprint in arrivals]
-    rows = await database.fetch(_TAKE, *columns(asked), idempotency.LEASE)
-    leased = {attempt_id: claimed for attempt_id, *claimed in rows}
-    outcomes: list[tuple[bool, Claim | None]] = []
+    leased = {row["attempt"]: row for row in await database.fetch(_TAKE, *columns(asked), idempotency.LEASE)}
+    outcomes = []
     for (attempt, name, _), (*_, new_order_id) in zip(arrivals, asked, strict=True):
-        order_id, abandoned = leased.get(attempt.id, (None, None))
-        claim = Claim(attempt, name, order_id, order_id != new_order_id, abandoned) if order_id else None
-        outcomes.append((attempt.id in leased, claim))
+        if (row := leased.get(attempt.id)) and (order_id := row["order_id"]):
+            claim = Claim(attempt, name, order_id, order_id != new_order_id, row["abandoned_order_id"])
+            outcomes.append(Taken(True, claim, row["has_order"]))
+        else:
+            outcomes.append(Taken(row is not None))
     return outcomes
 
 

@@ -69,16 +69,12 @@ class Placing:
         digest = self._keys.requests(_meaning(request, purchase))
         attempt = idempotency.attempt(call.caller.partner, key, digest, self._clock.now())
         arrival = Arrival(attempt, request.external_order_id, purchase.fingerprint())
-        has_key, claim = await self._database.at_once(claims.take, arrival)
+        has_key, claim, has_order = await self._database.at_once(claims.take, arrival)
         if not has_key:
             return _replay(call, (await idempotency.earlier(self._database, attempt)).reply)
         try:
-            # Looked for after claiming, so that an order which was being saved just then is seen.
-            if order := await store.find_by_external_id(self._database, attempt.partner_id, request.external_order_id):
-                return await self._repeat(order, arrival, claim)
-            if claim is None:
-                await idempotency.put_back(self._database, attempt)
-                raise idempotency.in_progress()
+            if claim is None or has_order:
+                return await self._repeat(arrival, claim)
             return await self._create(call, claim, request, purchase)
         except Problem as problem:
             if claim and problem.code in _REFUSALS_THAT_USE_THE_KEY:
@@ -88,18 +84,20 @@ class Placing:
             await self._step_aside(attempt, claim)
             raise
 
-    async def _repeat(self, order: Order, arrival: Arrival, claim: Claim | None) -> Reply[OrderSummary]:
-        """Answers a new key for an externalOrderId that has its order already."""
-        reply, is_the_same = _reply(views.summary(order), 200), order.purchase.fingerprint() == arrival.fingerprint
-        async with self._database.transaction(lazily=True) as tx:
-            if is_the_same:
-                idempotency.finish_at_commit(tx, arrival.attempt, _to_store(reply))
+    async def _repeat(self, arrival: Arrival, claim: Claim | None) -> Reply[OrderSummary]:
+        """Answers a new key for an externalOrderId that has its order, or that another key is turning into one."""
+        attempt, external_order_id, fingerprint = arrival
+        async with self._database.transaction() as tx:
+            order = await store.find_by_external_id(tx, attempt.partner_id, external_order_id)
+            reply = _reply(views.summary(order), 200) if order and order.purchase.fingerprint() == fingerprint else None
+            if reply:
+                idempotency.finish_at_commit(tx, attempt, _to_store(reply))
             else:
-                await idempotency.put_back(tx, arrival.attempt)
+                await idempotency.put_back(tx, attempt)
             if claim:
                 claims.end(tx, claim)
-        if not is_the_same:
-            raise Problem(Code.EXTERNAL_ORDER_CONFLICT)
+        if reply is None:
+            raise Problem(Code.EXTERNAL_ORDER_CONFLICT) if order else idempotency.in_progress()
         return reply
 
     async def _create(self, call: Call, claim: Claim, request: OrderRequest, purchase: Purchase) -> Reply[OrderSummary]:

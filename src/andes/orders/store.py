@@ -7,7 +7,7 @@ from asyncpg import Record
 from pydantic import TypeAdapter
 
 from andes.orders.model import Order, Purchase, Refund, Shipment
-from andes.storage.database import Database, Queries, Transaction, Write, columns, conditions
+from andes.storage.database import Database, Queries, Transaction, Write, conditions
 from andes.telemetry.trace import Trace
 
 _ORDER = TypeAdapter(Order)
@@ -78,22 +78,10 @@ async def find(queries: Queries, order_id: str) -> Order | None:
     return _order(row) if row else None
 
 
-async def find_by_external_id(database: Database, partner_id: str, external_order_id: str) -> Order | None:
-    return await database.at_once(_by_external_id, (partner_id, external_order_id))
-
-
-async def _by_external_id(database: Database, names: list[tuple[str, str]]) -> list[Order | None]:
-    rows = await database.fetch(
-        f"""
-        SELECT found.* FROM unnest($1::text[], $2::text[]) AS wanted (partner, external), LATERAL (
-            {_SELECT} WHERE partner_id = partner AND external_order_id = external
-            -- Only the unique index gives this order, whatever the statistics say.
-            ORDER BY partner_id, external_order_id LIMIT 1) AS found
-        """,
-        *columns(names),
-    )
-    found = {(row["partner_id"], row["external_order_id"]): _order(row) for row in rows}
-    return [found.get(name) for name in names]
+async def find_by_external_id(queries: Queries, partner_id: str, external_order_id: str) -> Order | None:
+    sql = f"{_SELECT} WHERE partner_id = $1 AND external_order_id = $2"
+    row = await queries.row(sql, partner_id, external_order_id)
+    return _order(row) if row else None
 
 
 async def waiting_for(database: Database, order_id: str) -> str | None:

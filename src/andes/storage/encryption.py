@@ -2,7 +2,9 @@
 
 import hmac
 import os
+import time
 from collections.abc import Mapping
+from functools import lru_cache
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -10,7 +12,10 @@ from cryptography.hazmat.primitives.hpke import AEAD, KDF, KEM, Suite
 
 from andes.runtime.faults import Mistake
 
+DATA_KEY_SECONDS = 1
 _NONCE_BYTES = 12
+# The encapsulated key, the data key and the tag.
+_SEALED_KEY_BYTES = 32 + 32 + 16
 _HPKE = Suite(KEM.X25519, KDF.HKDF_SHA256, AEAD.AES_256_GCM)
 
 
@@ -25,6 +30,15 @@ def _split(stored: bytes, known: Mapping[str, object]) -> tuple[str, bytes]:
     return name.decode(), ciphertext
 
 
+def _encrypt(cipher: AESGCM, plaintext: bytes, owner: str) -> bytes:
+    nonce = os.urandom(_NONCE_BYTES)
+    return nonce + cipher.encrypt(nonce, plaintext, owner.encode())
+
+
+def _decrypt(cipher: AESGCM, ciphertext: bytes, owner: str) -> bytes:
+    return cipher.decrypt(ciphertext[:_NONCE_BYTES], ciphertext[_NONCE_BYTES:], owner.encode())
+
+
 class Keyring:
     """AES-256-GCM. All of the keys decrypt. The first by name encrypts, until `current` is set to another."""
 
@@ -37,12 +51,11 @@ class Keyring:
         return [name for name in self._ciphers if name != self.current]
 
     def encrypt(self, plaintext: bytes, owner: str) -> bytes:
-        nonce = os.urandom(_NONCE_BYTES)
-        return _named(self.current, nonce + self._ciphers[self.current].encrypt(nonce, plaintext, owner.encode()))
+        return _named(self.current, _encrypt(self._ciphers[self.current], plaintext, owner))
 
     def decrypt(self, stored: bytes, owner: str) -> bytes:
         name, ciphertext = _split(stored, self._ciphers)
-        return self._ciphers[name].decrypt(ciphertext[:_NONCE_BYTES], ciphertext[_NONCE_BYTES:], owner.encode())
+        return _decrypt(self._ciphers[name], ciphertext, owner)
 
 
 class Digester:
@@ -56,23 +69,38 @@ class Digester:
 
 
 class Sealer:
-    """Seals to a public key (HPKE), so that the sender cannot read the result."""
+    """Seals to a public key, so that only the holder of the private one can read what is stored or sent.
+
+    HPKE costs more than a request's validation, so it seals a data key, which encrypts all that comes in one second.
+    """
 
     def __init__(self, key_name: str, public_key: bytes) -> None:
         self._key_name = key_name
         self._key = X25519PublicKey.from_public_bytes(public_key)
+        self._renew()
+
+    def _renew(self) -> None:
+        data_key = AESGCM.generate_key(256)
+        self._cipher, self._sealed_key = AESGCM(data_key), _HPKE.encrypt(data_key, self._key)
+        self._used_until = time.monotonic() + DATA_KEY_SECONDS
 
     def seal(self, plaintext: bytes, owner: str) -> bytes:
-        return _named(self._key_name, _HPKE.encrypt(plaintext, self._key, info=owner.encode()))
+        if time.monotonic() >= self._used_until:
+            self._renew()
+        return _named(self._key_name, self._sealed_key + _encrypt(self._cipher, plaintext, owner))
 
 
 class Unsealer:
     def __init__(self, private_keys: Mapping[str, bytes]) -> None:
         self._keys = {name: X25519PrivateKey.from_private_bytes(key) for name, key in private_keys.items()}
+        self._cipher = lru_cache(64)(self._open_data_key)
+
+    def _open_data_key(self, name: str, sealed_key: bytes) -> AESGCM:
+        return AESGCM(_HPKE.decrypt(sealed_key, self._keys[name]))
 
     def unseal(self, sealed: bytes, owner: str) -> bytes:
-        name, ciphertext = _split(sealed, self._keys)
-        return _HPKE.decrypt(ciphertext, self._keys[name], info=owner.encode())
+        name, rest = _split(sealed, self._keys)
+        return _decrypt(self._cipher(name, rest[:_SEALED_KEY_BYTES]), rest[_SEALED_KEY_BYTES:], owner)
 
 
 def public_key_of(private_key: bytes) -> bytes:

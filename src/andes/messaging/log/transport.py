@@ -1,7 +1,6 @@
 """Each topic is one partition, whose positions have no holes and follow the order of commits."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
@@ -10,24 +9,22 @@ from operator import itemgetter
 import asyncpg
 import structlog
 
-from andes.messaging.log.positions import Positions
+from andes.messaging.log.session import CHANNEL, Session
 from andes.messaging.transport import Apply, Lag, Message
 from andes.runtime.clock import Alarm, Clock
 from andes.runtime.faults import Unavailable
 from andes.runtime.loops import POLL, RETRY_PAUSE, every, in_background
-from andes.storage.database import KEEPALIVES, Database, columns, is_outage, open_database
+from andes.storage.database import Database, columns, open_database
 
 log = structlog.get_logger()
 BATCH = 500
-_CHANNEL = "andes_log"
 
 
 class PostgresLog:
-    def __init__(self, database: Database, session: "_Session", clock: Clock) -> None:
+    def __init__(self, database: Database, session: Session, clock: Clock) -> None:
         self._database = database
         self._session = session
         self._clock = clock
-        self.positions = Positions(database)
 
     async def publish(self, messages: Sequence[Message]) -> None:
         # A topic's row stays locked until the commit, so no reader sees position 8 before 7.
@@ -39,7 +36,7 @@ class PostgresLog:
             ), heads AS (
                 INSERT INTO topics SELECT topic, count(*) FROM batch GROUP BY topic ORDER BY topic
                 ON CONFLICT (topic) DO UPDATE SET last_position = topics.last_position + excluded.last_position
-                RETURNING topic, last_position, pg_notify('{_CHANNEL}', topic)::text
+                RETURNING topic, last_position, pg_notify('{CHANNEL}', topic)::text
             )
             INSERT INTO entries (topic, position, key, payload, appended_at)
             SELECT topic, last_position - from_the_end, key, payload, $4 FROM batch JOIN heads USING (topic)
@@ -51,7 +48,10 @@ class PostgresLog:
     async def consume(self, group: str, topic: str, apply: Apply) -> None:
         alarm = Alarm(self._clock)
         async with self._session.sole_reader(group, topic, alarm) as connection:
-            position = await self.positions.of(group, topic)
+            await self._session.save()
+            position = await self._database.value(
+                "SELECT position FROM groups WHERE name = $1 AND topic = $2", group, topic
+            )
             while not connection.is_closed():
                 rows = await self._database.at_once(_pages, (topic, position or 0))
                 if rows:
@@ -59,12 +59,12 @@ class PostgresLog:
                         log.error("messages were pruned unread", alert=True, group=group, topic=topic, missed=missed)
                     await apply(_messages(topic, rows))
                     position = rows[-1]["position"]
-                    self.positions.move(group, topic, position, unless=connection.is_closed)
+                    self._session.move(connection, group, topic, position)
                 if len(rows) < BATCH:
                     await alarm.wait(POLL)
 
     async def lag(self, group: str, topic: str) -> Lag | None:
-        await self.positions.save()
+        await self._session.save()
         row = await self._database.row(
             """
             SELECT last_position - position + 1, appended_at FROM entries JOIN topics USING (topic)
@@ -106,69 +106,17 @@ def _messages(topic: str, page: list[asyncpg.Record]) -> list[Message]:
     return [Message(topic, row["key"], row["payload"]) for row in page]
 
 
-class _Session:
-    """The one long-lived connection, which hears of new entries and holds this process's places as a reader."""
-
-    def __init__(self, dsn: str, clock: Clock) -> None:
-        self._dsn = dsn
-        self._clock = clock
-        self._connection: asyncpg.Connection[asyncpg.Record] | None = None
-        self._turn = asyncio.Lock()
-        self._alarms: dict[str, set[Alarm]] = defaultdict(set)
-
-    @asynccontextmanager
-    async def sole_reader(
-        self, group: str, topic: str, alarm: Alarm
-    ) -> AsyncIterator["asyncpg.Connection[asyncpg.Record]"]:
-        """Waits until no other process reads this topic for this group. The place is kept until the session ends."""
-        while not (connection := await self._try_lock(f"{group} {topic}")):
-            await self._clock.sleep(RETRY_PAUSE)
-        self._alarms[topic].add(alarm)
-        try:
-            yield connection
-        finally:
-            self._alarms[topic].discard(alarm)
-
-    async def _try_lock(self, name: str) -> "asyncpg.Connection[asyncpg.Record] | None":
-        async with self._turn:
-            try:
-                if self._connection is None or self._connection.is_closed():
-                    self._connection = await asyncpg.connect(self._dsn, command_timeout=10, server_settings=KEEPALIVES)
-                    await self._connection.add_listener(_CHANNEL, self._on_notification)
-                    self._connection.add_termination_listener(self._on_termination)
-                locked = await self._connection.fetchval("SELECT pg_try_advisory_lock(hashtextextended($1, 0))", name)
-            except Exception as error:
-                self.close()
-                if is_outage(error):
-                    raise Unavailable(f"the event log: {type(error).__name__}") from error
-                raise
-            return self._connection if locked else None
-
-    def _on_notification(self, _connection: object, _pid: int, _channel: str, topic: object) -> None:
-        for alarm in self._alarms[str(topic)]:
-            alarm.ring()
-
-    def _on_termination(self, _connection: object) -> None:
-        for alarms in self._alarms.values():
-            for alarm in alarms:
-                alarm.ring()
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.terminate()
-
-
 @asynccontextmanager
 async def open_log(dsn: str, clock: Clock, retention: timedelta = timedelta(days=7)) -> AsyncIterator[PostgresLog]:
-    session = _Session(dsn, clock)
+    session = Session(dsn, clock)
     async with open_database("events", dsn) as database:
         transport = PostgresLog(database, session, clock)
         pruning = every(min(retention / 4, timedelta(minutes=10)), clock, lambda: transport.prune(retention))
-        loops = {"events pruning": pruning, "events positions": transport.positions.keep_saving}
+        loops = {"events pruning": pruning, "events positions": session.keep_saving}
         try:
             async with in_background(loops, clock):
                 yield transport
         finally:
             with suppress(Unavailable, TimeoutError):
-                await asyncio.wait_for(transport.positions.save(), RETRY_PAUSE.total_seconds())
+                await asyncio.wait_for(session.save(), RETRY_PAUSE.total_seconds())
             session.close()
