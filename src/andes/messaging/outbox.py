@@ -12,10 +12,6 @@ from andes.storage.database import Database, Transaction, Write
 from andes_contracts.base import Model
 
 BATCH = 500
-# After each turn the relay rests this many times as long as the turn took. On a busy machine events then travel
-# in larger batches, and every step after this one shares its statements and commits among more orders.
-REST_FACTOR = 8
-LONGEST_REST_SECONDS = 0.25
 # Relays take turns, so that one cannot overtake another. A commit lost in a crash only brings repeats.
 _TAKE_TURN = "SET LOCAL synchronous_commit = off; SELECT pg_advisory_xact_lock(hashtext('andes relay'))"
 _APPEND = Write("""
@@ -49,13 +45,15 @@ class Relay:
             # An empty outbox, as it mostly is when polled, costs one query.
             if self._has_news or await lag(self._database):
                 self._has_news, began = False, time.monotonic()
-                await self.drain()
-                await asyncio.sleep(min(REST_FACTOR * (time.monotonic() - began), LONGEST_REST_SECONDS))
+                events = await self.drain()
+                await asyncio.sleep(_rest_after(events, time.monotonic() - began))
             await self._alarm.wait(POLL)
 
-    async def drain(self) -> None:
-        while await self._relay_batch() == BATCH:
-            pass
+    async def drain(self) -> int:
+        events = 0
+        while (relayed := await self._relay_batch()) == BATCH:
+            events += relayed
+        return events + relayed
 
     async def _relay_batch(self) -> int:
         async with self._database.transaction(first=_TAKE_TURN) as tx:
@@ -73,6 +71,14 @@ class Relay:
             if rows:
                 await self._transport.publish([Message(*row) for row in rows])
         return len(rows)
+
+
+def _rest_after(events: int, seconds: float) -> float:
+    """Events that wait travel together, and every later step then shares its statements among more orders.
+
+    So a steady stream earns a short rest, and a slow turn, which means a busy machine, a longer one.
+    """
+    return max(min(0.005 * events, 0.1), min(8 * seconds, 0.25))
 
 
 async def lag(database: Database) -> Lag | None:
