@@ -1,5 +1,6 @@
 """Who is calling, as their verified token says."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from andes.problems import FieldProblem, Problem, invalid
@@ -42,3 +43,7 @@ class Caller:
 def _allow(field: str, allowed: bool) -> None:
     if not allowed:
         raise Problem(Code.CHANNEL_NOT_ALLOWED, [FieldProblem(field, FieldCode.NOT_ALLOWED)])
+
+
+# By operationId. A gate may refuse a caller with a Problem, which spares the work of reading the request's body.
+Gates = dict[str, Callable[[Caller], None]]

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from andes.edge.call import Gates
+from andes.caller import Gates
 from andes.messaging import consumer, outbox
 from andes.messaging.consumer import Consumer
 from andes.messaging.outbox import Relay

@@ -14,8 +14,9 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from andes.caller import Gates
 from andes.edge import wording
-from andes.edge.call import Call, Gates
+from andes.edge.call import Call
 from andes.edge.operation import OperationMiddleware, send_reply
 from andes.edge.quotas import Quotas
 from andes.edge.routing import Routing

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from andes.caller import Caller
@@ -31,7 +30,3 @@ class Call:
         """A retry that brought no correlation id of its own carries on with the first request's."""
         if "x-correlation-id" not in self.headers:
             self.follow(self.trace._replace(correlation_id=correlation_id))
-
-
-# By operationId. A gate may raise a Problem as soon as the caller is known, which spares the work of reading the body.
-Gates = dict[str, Callable[[Call], None]]

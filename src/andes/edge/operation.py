@@ -38,7 +38,7 @@ class Operation:
         call: Call = scope["andes.call"]
         self._access.check(call.caller)
         if gate := scope["andes.gates"].get(call.operation):
-            gate(call)
+            gate(call.caller)
         arguments, problems = self._parameters.read(scope["path_params"], scope["query_string"], call.headers)
         if self._body_type:
             arguments["body"] = call.raw_body = await self._receive_body(call, receive)

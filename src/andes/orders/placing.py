@@ -34,6 +34,8 @@ from andes_contracts.routes import Reply
 
 _REFUSALS_THAT_USE_THE_KEY = (Code.UNKNOWN_SKU, Code.PRICE_MISMATCH, Code.INSUFFICIENT_STOCK)
 _PURCHASE = TypeAdapter(Purchase)
+# While orders come in crowds, each batch gathers for this long. It then stays together through all five statements.
+_GATHER_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Placing:
         digest = self._keys.requests(_meaning(request, purchase))
         attempt = idempotency.attempt(call.caller.partner, key, digest, self._clock.now())
         arrival = Arrival(attempt, request.external_order_id, purchase.fingerprint())
-        has_key, claim, has_order = await self._database.at_once(claims.take, arrival)
+        has_key, claim, has_order = await self._database.at_once(claims.take, arrival, _GATHER_SECONDS)
         if not has_key:
             return _replay(call, (await idempotency.earlier(self._database, attempt)).reply)
         try:

@@ -43,7 +43,7 @@ def mount(host: Host, channels: Channels, keys: Keys, inventory: Channel, most_p
     host.probes.append(partial(waiting_orders, host))
     host.prune("claims", claims.prune)
     admission = Admission(host.database, host.clock, channels, most_pending)
-    host.gates["createOrder"] = lambda call: admission.refuse_if_crowded(call.caller.partner)
+    host.gates["createOrder"] = lambda caller: admission.refuse_if_crowded(caller.partner)
     host.answer(bind_orders(OrdersApi(host.database, admission, Placing(host, channels, keys, stockroom, saga))))
     host.offer(Deliveries(host.database, keys.personal_data), to="oms")
     host.offer(customers := Customers(host.database, keys.personal_data), to="operations")

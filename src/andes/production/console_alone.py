@@ -26,8 +26,5 @@ async def running(settings: Settings, listener: socket) -> AsyncIterator[None]:
         quotas = Quotas(MemoryStorage(), settings.quotas.default, {})
         probes = build_app({"health"}, bind_health(health), {}, tokens, quotas, settings.most_requests_at_once)
         async with serving(ConsoleApp(probes, settings, http, clock), listener):
-            health.ready = True
-            try:
+            with health.ready():
                 yield
-            finally:
-                health.ready = False

@@ -38,8 +38,5 @@ async def running(
             wiring.loops_of(process),
             serving(ConsoleApp(edge, settings, process.http, process.clock) if with_console else edge, listener),
         ):
-            health.ready = True
-            try:
+            with health.ready():
                 yield
-            finally:
-                health.ready = False

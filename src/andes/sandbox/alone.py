@@ -68,8 +68,8 @@ async def simulating(
             folder.publish(credentials, [])
         health = HealthApi([database])
         async with wiring.loops_of(process), serving(simulators.beside(wiring.edge_of(process, health)), listener):
-            health.ready = True
-            yield
+            with health.ready():
+                yield
 
 
 def _dsn_of(settings: Settings, database: str) -> str:

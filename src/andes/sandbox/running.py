@@ -84,6 +84,5 @@ async def layer_and_simulators(
                 await back_office.set_prices(cast.PRICES)
                 await back_office.set_stock(cast.STOCK)
             await flags.put(_FIRST_START_DONE, True)
-        health.ready = True
-        yield Sandbox(url, process, issuer)
-        health.ready = False
+        with health.ready():
+            yield Sandbox(url, process, issuer)

@@ -222,18 +222,20 @@ class Database:
         return self._share(work, self._in_transaction, item)
 
     def at_once(
-        self, work: Callable[["Database", list[Item]], Awaitable[Sequence[Result]]], item: Item
+        self, work: Callable[["Database", list[Item]], Awaitable[Sequence[Result]]], item: Item, rest_seconds: float = 0
     ) -> Awaitable[Result]:
         """The same, for work that is one statement and so needs no transaction."""
-        return self._share(work, self._outside_transaction, item)
+        return self._share(work, self._outside_transaction, item, rest_seconds)
 
     def look_up(self, sql: str, key: str, *, by: str) -> Awaitable[Record | None]:
         """One row. `sql` takes the keys of all who ask together as $1, and selects the column `by`."""
         return self._share((sql, by), self._rows_by_key, key)
 
-    def _share(self, name: Hashable, run: Callable[..., Awaitable[Sequence[Any]]], item: object) -> Awaitable[Any]:
+    def _share(
+        self, name: Hashable, run: Callable[..., Awaitable[Sequence[Any]]], item: object, rest_seconds: float = 0
+    ) -> Awaitable[Any]:
         if name not in self._batches:
-            self._batches[name] = Batches(partial(run, name))
+            self._batches[name] = Batches(partial(run, name), rest_seconds)
         return self._batches[name].add(item)
 
     async def _in_transaction(self, work: Callable[..., Awaitable[Sequence[Any]]], items: list[Any]) -> Sequence[Any]:
