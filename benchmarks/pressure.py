@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import statistics
 import sys
 import time
 from collections import Counter
@@ -10,10 +11,12 @@ import uvloop
 
 from andes_contracts import topics
 from benchmarks.harness import load, report, work
-from benchmarks.harness.report import latencies, percentile_ms, verdict
+from benchmarks.harness.report import latencies, percentile_ms, spread, verdict
 from benchmarks.harness.shop import open_shop
 
 SECONDS = int(sys.argv[1]) if sys.argv[1:] else 20
+ROUNDS = 5
+MOST_MS = {"to the 202": 50, "to CONFIRMED": 500}
 # Long enough for a backlog that grows to tell itself from one that has only been filling.
 OVERLOAD_SECONDS = 3 * SECONDS
 MOST_BACKLOG_GROWTH = 1.2
@@ -28,19 +31,24 @@ async def confirmations(shop):
     return {order_id: at.timestamp() for order_id, at in rows}
 
 
-async def at_half(shop, peak):
-    cost, answers = await shop.at_rate(shop.orders(round(SECONDS * peak / 2)), 202, peak / 2, to_the_end=True)
-    confirmed = await confirmations(shop)
-    times = {
-        "to the 202": ([answer.seconds for answer in answers], 50),
-        "to CONFIRMED": ([confirmed[json.loads(answer.body)["orderId"]] - answer.due for answer in answers], 500),
-    }
-    rows = [
-        (name, latencies(seconds), f"p95 under {most}: {verdict(percentile_ms(seconds, 95) < most)}")
-        for name, (seconds, most) in times.items()
-    ]
-    title = f"At half of saturation: {peak / 2:.0f} orders a second for {SECONDS} s, at {cost.cpu:.2f} ms of CPU each"
-    report.print_table(title, ("Latency", "p50 / p95, ms", "Target"), rows)
+async def at_half(shop):
+    """Finds saturation anew in each round, since a shared machine's speed drifts. Returns its median."""
+    peaks, costs, times = [], [], {name: [] for name in MOST_MS}
+    for _ in range(ROUNDS):
+        peaks.append(peak := (await shop.cost_of_sagas(150 * SECONDS)).per_second)
+        cost, answers = await shop.at_rate(shop.orders(round(SECONDS * peak / 2)), 202, peak / 2, to_the_end=True)
+        confirmed = await confirmations(shop)
+        costs.append(cost.cpu)
+        times["to the 202"].append([answer.seconds for answer in answers])
+        times["to CONFIRMED"].append([confirmed[json.loads(answer.body)["orderId"]] - answer.due for answer in answers])
+    rows = []
+    for name, most in MOST_MS.items():
+        p50, p95 = ([percentile_ms(seconds, percent) for seconds in times[name]] for percent in (50, 95))
+        rows.append((name, spread(p50, 0), spread(p95, 0), f"under {most}: {verdict(statistics.median(p95) < most)}"))
+    rates = spread((peak / 2 for peak in peaks), 0)
+    title = f"At half of saturation, {ROUNDS} rounds of {SECONDS} s: {rates} orders a second, {spread(costs)} ms of CPU"
+    report.print_table(title, ("Latency", "p50, ms", "p95, ms", "Target"), rows)
+    return statistics.median(peaks)
 
 
 def backlog_row(name, readings):
@@ -88,9 +96,7 @@ async def overloaded(shop, peak):
 async def main():
     async with open_shop() as shop:
         await shop.cost_of_sagas(300)
-        peak = (await shop.cost_of_sagas(150 * SECONDS)).per_second
-        await at_half(shop, peak)
-        await overloaded(shop, peak)
+        await overloaded(shop, await at_half(shop))
 
 
 uvloop.run(main())

@@ -78,7 +78,7 @@ def _rest_after(events: int, seconds: float) -> float:
 
     So a steady stream earns a short rest, and a slow turn, which means a busy machine, a longer one.
     """
-    return max(min(0.005 * events, 0.1), min(8 * seconds, 0.25))
+    return max(min(0.005 * events, 0.12), min(4 * seconds, 0.25))
 
 
 async def lag(database: Database) -> Lag | None:
