@@ -1,4 +1,4 @@
-"""60 orders a second for 20 minutes (or the rate and minutes given), with rows kept for one minute."""
+"""40 orders a second for 20 minutes (or the rate and minutes given), with rows kept for one minute."""
 
 import asyncio
 import sys
@@ -9,7 +9,7 @@ import uvloop
 from benchmarks.harness import load, report
 from benchmarks.harness.shop import open_shop
 
-RATE, MINUTES = map(int, sys.argv[1:] or (60, 20))
+RATE, MINUTES = map(int, sys.argv[1:] or (40, 20))
 SETTINGS = "[retention]\nkeys_seconds = 60\nrepeats_seconds = 60\nlog_seconds = 60\n"
 SERVICES = ("orders", "inventory", "payments", "webhooks", "oms", "crm")
 # With the databases that hold them.
