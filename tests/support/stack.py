@@ -23,7 +23,7 @@ def compose_config(*options, **environment):
     compose = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
     command = [*compose, *options, "config", "--format", "json"]
     done = subprocess.run(command, cwd=ROOT, env=os.environ | environment, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), f"This needs Docker Compose, with no engine: {done.stderr}"
     return json.loads(done.stdout)
 
 
