@@ -232,12 +232,11 @@ async def test_a_takeover_keeps_the_order_id_and_fences_the_earlier_attempt(laye
 async def test_a_new_key_that_waits_on_the_claim_of_an_order_being_saved_finds_that_order(layer, monkeypatch):
     await layer.sell(A=10)
     body = order_body()
-    saves_an_order = lambda tx: any("INSERT INTO orders" in write.sql for write, _ in tx._deferred.values())  # noqa: E731
     written, commit = asyncio.Event(), asyncio.Event()
     real = Transaction._commit
 
     async def slow_commit(tx):
-        if saves_an_order(tx):
+        if any("INSERT INTO orders" in write.sql for write, _ in tx._deferred.values()):
             await tx.flush()
             written.set()
             await commit.wait()

@@ -84,6 +84,6 @@ def decode(topic: Topic[Data], message: Message) -> Event[Data]:
     except ValidationError as error:
         fields = sorted({".".join(map(str, ("data", *detail["loc"]))) for detail in error.errors()})
         raise Undeliverable(f"invalid {', '.join(fields[:5])}") from None
-    correlation_id, traceparent, _ = trace.continue_from(str(event.correlationid or ""), str(event.traceparent))
-    following = Trace(correlation_id, traceparent, str(event.partnerid) if event.partnerid else None)
+    partner_id = str(event.partnerid) if event.partnerid else None
+    following = trace.continue_from(str(event.correlationid or ""), str(event.traceparent), partner_id)
     return Event(event.source, event.id, event.time, following, data, message)

@@ -90,7 +90,7 @@ class Placing:
         """Answers a new key for an externalOrderId that has its order, or that another key is turning into one."""
         attempt, external_order_id, fingerprint = arrival
         async with self._database.transaction() as tx:
-            order = await store.find_by_external_id(tx, attempt.partner_id, external_order_id)
+            order = next(iter(await store.search(tx, attempt.partner_id, 1, external_order_id=external_order_id)), None)
             reply = _reply(views.summary(order), 200) if order and order.purchase.fingerprint() == fingerprint else None
             if reply:
                 idempotency.finish_at_commit(tx, attempt, _to_store(reply))

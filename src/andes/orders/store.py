@@ -78,12 +78,6 @@ async def find(queries: Queries, order_id: str) -> Order | None:
     return _order(row) if row else None
 
 
-async def find_by_external_id(queries: Queries, partner_id: str, external_order_id: str) -> Order | None:
-    sql = f"{_SELECT} WHERE partner_id = $1 AND external_order_id = $2"
-    row = await queries.row(sql, partner_id, external_order_id)
-    return _order(row) if row else None
-
-
 async def waiting_for(database: Database, order_id: str) -> str | None:
     row = await database.look_up("SELECT id, waiting_for FROM orders WHERE id = ANY ($1)", order_id, by="id")
     return row["waiting_for"] if row else None

@@ -87,7 +87,8 @@ class _Guarded:
 
     async def _serve(self, path: str, stream: Stream[Any, Any]) -> None:
         metadata = _admitted(stream, [self._methods[path].authorization])
-        _follow(metadata.get("x-correlation-id"), metadata.get("traceparent"), metadata.get("x-partner-id"))
+        ids = metadata.get("x-correlation-id"), metadata.get("traceparent"), metadata.get("x-partner-id")
+        trace.adopt(trace.continue_from(*ids))
         with self._calls:
             await answer(path, self._methods[path].handler.func, stream)
 
@@ -113,12 +114,8 @@ def _admitted(stream: Stream[Any, Any], authorizations: Iterable[bytes]) -> dict
     return metadata
 
 
-def _follow(correlation_id: str | None, traceparent: str | None, partner_id: str | None) -> None:
-    trace.adopt(trace.continue_from(correlation_id, traceparent)._replace(partner_id=partner_id))
-
-
 async def _answer_one(path: str, handler: Handler, call: bundles.Call) -> bundles.Answer:
-    _follow(call.correlation_id, call.traceparent, call.partner_id)
+    trace.adopt(trace.continue_from(call.correlation_id, call.traceparent, call.partner_id))
     try:
         await answer(path, handler.func, stream := ServerEnd(handler.request_type.parse(call.request)))
     except GRPCError as error:

@@ -224,7 +224,7 @@ class Database:
     def at_once(
         self, work: Callable[["Database", list[Item]], Awaitable[Sequence[Result]]], item: Item, rest_seconds: float = 0
     ) -> Awaitable[Result]:
-        """The same, for work that is one statement and so needs no transaction."""
+        """The same, for work that needs no transaction, or opens its own."""
         return self._share(work, self._outside_transaction, item, rest_seconds)
 
     def look_up(self, sql: str, key: str, *, by: str) -> Awaitable[Record | None]:

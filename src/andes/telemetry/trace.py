@@ -25,13 +25,13 @@ def is_traceparent(text: str) -> bool:
     return _TRACEPARENT.fullmatch(text) is not None
 
 
-def continue_from(correlation_id: str | None, traceparent: str | None) -> Trace:
+def continue_from(correlation_id: str | None, traceparent: str | None, partner_id: str | None = None) -> Trace:
     """Takes each id if it is well formed, and makes it otherwise."""
     if not (traceparent and is_traceparent(traceparent)):
         traceparent = f"00-{unique_hex(32)}-{unique_hex(16)}-00"
     if not (correlation_id and _CORRELATION_ID.fullmatch(correlation_id)):
         correlation_id = traceparent[3:35]
-    return Trace(correlation_id, traceparent)
+    return Trace(correlation_id, traceparent, partner_id)
 
 
 def active() -> Trace | None:
