@@ -24,7 +24,7 @@ LOCATIONS = [work.STORE, *(f"LOC-{n:02}" for n in range(2, 83))]
 MOST_TIMES_COPY, MOST_OF_FIRST_LOAD, MOST_MEGABYTES, MOST_TIMES_P95 = 8, 0.5, 500, 2
 # The time for each row may grow this much from the small load to the large one, and still count as linear.
 MOST_GROWTH = 1.25
-ORDERED_SKUS, ORDERS_A_SECOND = 200, 10
+ORDERED_SKUS = 200
 # The columns of each file, those that are its key, and the one that changes.
 COLUMNS = {
     "stock": ('sku text COLLATE "C", store text COLLATE "C", on_hand bigint', "sku, store", "on_hand"),
@@ -196,7 +196,7 @@ async def file_twice(entity, size):
     judge("Peak MB of the command and the servers", max(first.megabytes, second.megabytes), MOST_MEGABYTES)
 
 
-async def orders_until(bench, is_done):
+async def orders_until(bench, is_done, rate):
     """The seconds to each order's 202."""
     token = await bench.driver.token("shop")
 
@@ -204,11 +204,11 @@ async def orders_until(bench, is_done):
         while not is_done():
             yield from work.orders(token, ORDERED_SKUS, 1)
 
-    answers = await load.at_rate(bench.sandbox.port, requests(), ORDERS_A_SECOND)
+    answers = await load.at_rate(bench.sandbox.port, requests(), rate)
     return [answer.seconds for answer in load.expect(202, answers)]
 
 
-async def large_file(size, usual_seconds):
+async def large_file(size, usual_seconds, rate):
     """A tenth of the file is timed first, in a sandbox of its own, under the same orders."""
     loads = {}
     for rows in (size // 10, size):
@@ -216,13 +216,13 @@ async def large_file(size, usual_seconds):
             path = bench.write(counts(rows))
             for seconds in (usual_seconds / 10, usual_seconds):
                 end = time.monotonic() + seconds
-                usual = await orders_until(bench, lambda end=end: time.monotonic() > end)
+                usual = await orders_until(bench, lambda end=end: time.monotonic() > end, rate)
             loading = asyncio.ensure_future(bench.import_file("stock", path))
-            during = await orders_until(bench, loading.done)
+            during = await orders_until(bench, loading.done, rate)
             loads[rows] = await loading
             await bench.until("orders", "NOT EXISTS (SELECT FROM orders WHERE waiting_for IS NOT NULL)")
     table = [(f"{rows:,}", f"{x.seconds:,.1f}", f"{rows / x.seconds:,.0f}", x.megabytes) for rows, x in loads.items()]
-    title = f"Counts in {len(LOCATIONS)} locations, beside {ORDERS_A_SECOND} orders a second"
+    title = f"Counts in {len(LOCATIONS)} locations, beside {rate} orders a second"
     report.print_table(title, ("Rows", "Seconds", "Rows a second", "Peak MB"), table)
     print(f"\nTo an order's 202, p50 / p95 in ms: usually {report.latencies(usual)}, now {report.latencies(during)}.")
     judge("Growth of the time for each row", loads[size].seconds / loads[size // 10].seconds / 10, MOST_GROWTH)
@@ -278,6 +278,7 @@ async def main():
     parser.add_argument("--counts", type=int, default=1_000_000)
     parser.add_argument("--prices", type=int, default=1_000_000)
     parser.add_argument("--large", type=int, default=10_000_000, help="counts to load while orders flow")
+    parser.add_argument("--rate", type=int, default=10, help="orders a second beside those counts")
     parser.add_argument("--usual-seconds", type=float, default=60, help="for how long to time orders before that")
     parser.add_argument("--erp", type=int, default=200_000, help="products in the ERP's snapshot, each with a price")
     parser.add_argument("--wms", type=int, default=200_000, help="counts in the WMS's first read")
@@ -286,7 +287,7 @@ async def main():
         if size:
             await file_twice(entity, size)
     if sizes.large:
-        await large_file(sizes.large, sizes.usual_seconds)
+        await large_file(sizes.large, sizes.usual_seconds, sizes.rate)
     if sizes.erp:
         await erp_snapshot(sizes.erp)
     if sizes.wms:
