@@ -9,6 +9,8 @@ from urllib.parse import parse_qsl, urlencode
 import asyncpg
 import structlog
 
+from andes.platform.runtime.keepalive import keep_alive
+
 log = structlog.get_logger()
 
 # These tune libpq itself. asyncpg would pass them on to the server, which refuses them.
@@ -32,6 +34,8 @@ async def connect(
     connection: asyncpg.Connection[asyncpg.Record] = await asyncpg.connect(
         dsn, server_settings={"application_name": name}, **options | from_dsn
     )
+    # Otherwise, a task that waits for a lock, or holds one, would never learn that its session has ended.
+    keep_alive(connection._transport)  # type: ignore[attr-defined]
     if settings:
         # PgBouncer refuses most settings at start-up, so they are sent afterwards.
         try:

@@ -10,9 +10,11 @@ from grpclib import GRPCError, Status
 from grpclib.client import Channel
 from grpclib.events import SendRequest, listen
 from grpclib.exceptions import ProtocolError, StreamTerminatedError
+from grpclib.protocol import H2Protocol
 from opentelemetry.trace import SpanKind
 
 from andes.platform.rpc.refusals import PhraseCodec, reason_for
+from andes.platform.runtime.keepalive import keep_alive
 from andes.platform.telemetry import spans, trace
 from andes.shared.errors import UserError
 from andes.shared.outages import outage
@@ -29,6 +31,15 @@ def endpoint(address: str, tls: SSLContext | None) -> dict[str, Any]:
     return {"host": parts.hostname, "port": parts.port, "ssl": tls}
 
 
+class _Channel(Channel):
+    """All calls share one connection, which a call's timeout does not close. So it must end when its server is gone."""
+
+    async def _create_connection(self) -> H2Protocol:
+        protocol = await super()._create_connection()
+        keep_alive(protocol.connection._transport)
+        return protocol
+
+
 def channel_to(address: str, secret: str, tls: SSLContext | None = None) -> Channel:
     async def add_metadata(request: SendRequest) -> None:
         following = trace.current()
@@ -38,7 +49,7 @@ def channel_to(address: str, secret: str, tls: SSLContext | None = None) -> Chan
         if following.partner_id:
             request.metadata["x-partner-id"] = following.partner_id
 
-    channel = Channel(**endpoint(address, tls), status_details_codec=PhraseCodec())
+    channel = _Channel(**endpoint(address, tls), status_details_codec=PhraseCodec())
     listen(channel, SendRequest, add_metadata)
     return channel
 
