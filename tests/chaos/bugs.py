@@ -1,10 +1,8 @@
 """Bugs to plant in an installation's processes, to show that a chaos run finds them."""
 
-import asyncio
-
 from tests.chaos.rig import restart
 
-BUGS = {
+_PATCHES = {
     # Each attempt makes a new intent, under a new key, and stores it only once it has been charged.
     "forgetful-payments": """
 import uuid
@@ -33,14 +31,21 @@ async def publish(self, messages, publish=KafkaTransport.publish):
 KafkaTransport.publish = publish
 """,
 }
+BUGS = (*_PATCHES, "asynchronous-standby")
 
 
-async def plant(installation, name, processes):
-    """Python runs a `sitecustomize` on its path before anything else."""
-    folder = installation.folder / name
+async def plant(rig, name, processes):
+    if name == "asynchronous-standby":
+        for server in (rig.cluster.primary, rig.cluster.standby):
+            server.settings["synchronous_standby_names"] = ""
+            server.kill()
+            await server.ensure_running()
+        return
+    # Python runs a `sitecustomize` on its path before anything else.
+    folder = rig.installation.folder / name
     folder.mkdir()
-    (folder / "sitecustomize.py").write_text(BUGS[name])
+    (folder / "sitecustomize.py").write_text(_PATCHES[name])
     for served in processes:
         served.environment["PYTHONPATH"] = str(folder)
         served.kill()
-    await asyncio.gather(*map(restart, processes))
+    await restart(*processes)

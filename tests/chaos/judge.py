@@ -1,14 +1,29 @@
-"""Compares what clients were told with what the layer, the gateway, the OMS and the partner's endpoint hold."""
+"""Compares what clients were told with what the layer, the gateways, the OMS and the partners' endpoint hold."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from tests.chaos.baskets import FALSE_PRICE, STORES
+from tests.chaos.retailer import allocated
+
 # Waiting cannot put these right.
-FINAL = ("oversold", "charged twice", "ordered twice", "wrong answer", "false webhook")
-KINDS = (*FINAL, "order lost", "unfinished", "wrong charge", "wrong in the OMS", "webhook missing", "stock adrift")
-_SERVED = ("CONFIRMED", "DISPATCHED")
+FINAL = ("oversold", "charged twice", "refunded twice", "ordered twice", "wrong answer", "false webhook")
+KINDS = (
+    *(*FINAL, "order lost", "unfinished", "wrong charge", "wrong in the OMS", "wrong request", "webhook missing"),
+    *("stock adrift", "price adrift"),
+)
+_SERVED = ("CONFIRMED", "DISPATCHED", "DELIVERED")
+# Where a confirmed order must end up, and its requests.
+_ENDS = {
+    "": ("CONFIRMED", []),
+    "shipped": ("DISPATCHED", []),
+    "delivered": ("DELIVERED", []),
+    "returned": ("DELIVERED", ["refunded", "refused"]),
+    "cancelled": ("CANCELLED", ["cancelled"]),
+    "not collected": ("CANCELLED", []),
+}
 
 
 class Finding(NamedTuple):
@@ -19,106 +34,209 @@ class Finding(NamedTuple):
 @dataclass
 class Evidence:
     baskets: list
-    # By SKU: what there was at first, and what the layer offers now.
+    # By SKU and store: what there was to order, and what the layer offers now.
     stock: dict
     available: dict
+    # By SKU: the ERP's, and the layer's.
+    prices: dict
+    listed_prices: dict
+    # Those that wait for stock are whole, and the rest are summaries.
     orders: list
     ledger: list
     oms_orders: list
-    # Those that were acknowledged, with their signatures checked.
+    requests: list
+    # By id: whether its partner closed it in time.
+    timed_requests: dict
     webhooks: list
+
+
+class _Case(NamedTuple):
+    """All that is known of one order."""
+
+    basket: object
+    order: dict
+    charges: list
+    open_in_oms: list
+    requests: list
+    # By type.
+    heard: dict
+
+    @property
+    def status(self):
+        return self.order["status"]
+
+    @property
+    def was_confirmed(self):
+        return self.status in _SERVED or "order.confirmed" in self.heard
 
 
 def _by(key, items):
     groups = defaultdict(list)
     for item in items:
-        groups[item[key]].append(item)
+        groups[item.get(key)].append(item)
     return groups
 
 
 def judge(evidence):
-    orders, ledger = _by("externalOrderId", evidence.orders), _by("orderId", evidence.ledger)
-    in_oms, webhooks = _by("orderId", evidence.oms_orders), _by("subject", evidence.webhooks)
+    orders, requests = _by("externalOrderId", evidence.orders), _by("orderId", evidence.requests)
+    ledger = _by("orderId", (entry for entry in evidence.ledger if entry["status"] != "DECLINED"))
+    in_oms = _by("orderId", (order for order in evidence.oms_orders if order["status"] == "OPEN"))
+    webhooks = _by("subject", (event for event in evidence.webhooks if event["type"] != "request.updated"))
+    yield from _timers(evidence.timed_requests, requests.pop(None, []))
     sold = Counter()
     for basket in evidence.baskets:
-        found = orders.pop(basket.body["externalOrderId"], [])
+        found = orders.pop(basket.name, [])
         yield from _answers(basket, found)
         for order in found:
-            order_id = order["orderId"]
-            charges = [entry for entry in ledger.pop(order_id, []) if entry["status"] != "DECLINED"]
-            registered, heard = in_oms.pop(order_id, []), webhooks.pop(order_id, [])
-            if order["status"] in _SERVED or registered or any(w["type"] == "order.confirmed" for w in heard):
-                sold += basket.units
-            checks = (_outcome(basket, order), _money(basket, order, charges), _oms(basket, order, registered))
-            for check in (*checks, _webhooks(basket, order, charges, heard)):
-                yield from (Finding(kind, f"{order_id}: {detail}") for kind, detail in check)
+            *facts, heard = (by_order.pop(order["orderId"], []) for by_order in (ledger, in_oms, requests, webhooks))
+            case = _Case(basket, order, *facts, _by("type", heard))
+            for holder in [order] if case.status == "AWAITING_STOCK" else case.open_in_oms:
+                sold.update(allocated(holder))
+            for check in (_outcome(case, evidence.available), _money(case), _oms(case), _webhooks(case)):
+                yield from (Finding(kind, f"{order['orderId']}: {detail}") for kind, detail in check)
     strays = {"wrong answer": orders, "wrong charge": ledger, "wrong in the OMS": in_oms, "false webhook": webhooks}
-    for kind, left in strays.items():
+    for kind, left in (strays | {"wrong request": requests}).items():
         yield from (Finding(kind, f"{name} belongs to no order that a client placed") for name in left)
-    for sku, units in evidence.stock.items():
-        if sold[sku] > units:
-            yield Finding("oversold", f"{sku}: {sold[sku]} sold of {units}")
+    yield from _shelves(evidence, sold)
+
+
+def _shelves(evidence, sold):
+    for place in evidence.stock.keys() | sold.keys():
+        units = evidence.stock.get(place, 0)
+        if sold[place] > units:
+            yield Finding("oversold", f"{place}: {sold[place]} sold of {units}")
         # A level that changes while the feed is being read is left for the next reading.
-        elif (available := evidence.available.get(sku)) != units - sold[sku]:
-            yield Finding("stock adrift", f"{sku}: {available} on offer, not {units - sold[sku]}")
+        elif (available := evidence.available.get(place)) != units - sold[place]:
+            yield Finding("stock adrift", f"{place}: {available} on offer, not {units - sold[place]}")
+    for sku, price in evidence.prices.items():
+        if (listed := evidence.listed_prices.get(sku)) != price:
+            yield Finding("price adrift", f"{sku} costs {listed}, not {price}")
+
+
+def _timers(started, requests):
+    states = {request["requestId"]: request["state"] for request in requests}
+    due = {request_id: "closed" if was_closed else "expired" for request_id, was_closed in started.items()}
+    for request_id in states.keys() | due.keys():
+        if states.get(request_id) != due.get(request_id):
+            yield Finding("wrong request", f"{request_id} is {states.get(request_id)}, not {due.get(request_id)}")
 
 
 def _answers(basket, found):
-    name, kept = basket.body["externalOrderId"], {order["orderId"] for order in found}
+    name, kept = basket.name, {order["orderId"] for order in found}
     if len(basket.order_ids | kept) > 1:
         yield Finding("ordered twice", f"{name}: {sorted(basket.order_ids | kept)}")
     if basket.order_ids - kept:
         yield Finding("order lost", f"{name} was accepted as {sorted(basket.order_ids - kept)}")
     if basket.refusals and (kept or basket.order_ids):
         yield Finding("wrong answer", f"{name} was refused, and is an order")
-    if basket.refusals - {"INSUFFICIENT_STOCK"} or (basket.refusals and "SCARCE" not in " ".join(basket.units)):
-        yield Finding("wrong answer", f"{name} was refused without cause: {sorted(basket.refusals)}")
+    is_sold = basket.way.client == "reseller"
+    # A price that was looked up may be out of date by the time that its order gets through.
+    causes = {"INSUFFICIENT_STOCK": basket.scarce_sku, "PRICE_MISMATCH": basket.prices}
+    if without_cause := [code for code in basket.refusals if is_sold or not causes.get(code)]:
+        yield Finding("wrong answer", f"{name} was refused without cause: {without_cause}")
+    if kept and FALSE_PRICE in basket.prices.values() and not is_sold:
+        yield Finding("wrong answer", f"{name} was accepted at a false price")
 
 
-def _outcome(basket, order):
-    status, declines = order["status"], basket.body["payment"].get("token") == "tok_declined"
-    if status not in ("CANCELLED", "DISPATCHED" if basket.is_shipped else "CONFIRMED"):
+def _outcome(case, available):
+    basket, status, way = case.basket, case.status, case.basket.way
+    end, requests = _ENDS[basket.afterwards] if case.was_confirmed else ("CANCELLED", [])
+    if status == "AWAITING_STOCK":
+        missing = Counter(basket.units)
+        for (sku, _), units in allocated(case.order).items():
+            missing[sku] -= units
+        stores = [basket.store] if basket.store else STORES
+        if not +missing or any(available.get((sku, store)) for sku in +missing for store in stores):
+            yield "unfinished", "waits for units that are there"
+    elif status != end or (way.client == "reseller" and not case.was_confirmed):
         yield "unfinished", f"is {status}"
-    if status in _SERVED if declines else order.get("cancellationReason") == "PAYMENT_DECLINED":
-        yield "wrong answer", f"is {status}, which its card does not explain"
+    is_unpaid = way.twist in ("fails", "leaves") or (way.token == "tok_declined" and way.twist != "second card")
+    if case.was_confirmed if is_unpaid else case.order.get("cancellationReason") == "PAYMENT_DECLINED":
+        yield "wrong answer", f"is {status}, which its payment does not explain"
+    states = {request["requestId"]: request["state"] for request in case.requests}
+    if states.keys() != basket.request_ids or sorted(states.values()) != requests:
+        yield "wrong request", f"has the requests {states}"
 
 
-def _money(basket, order, charges):
-    payment = basket.body["payment"]
-    net = sum(Decimal(entry["amount"]) - Decimal(entry["refunded"]) for entry in charges)
-    due = Decimal(payment["amount"]) if order["status"] in _SERVED and payment["mode"] == "CAPTURE" else 0
-    if len(charges) > 1:
-        yield "charged twice", f"has {len(charges)} charges"
-    elif any(entry["status"] != "APPROVED" for entry in charges):
-        yield "unfinished", "has an open charge"
-    elif net != due and order["status"] != "PENDING_PAYMENT":
-        yield "wrong charge", f"is {order['status']} and has paid {net}, not {due}"
+def _collected(case):
+    """What the customer has really paid in the order's mode."""
+    mode = case.basket.way.mode
+    if mode == "EXTERNAL" or (mode == "ON_DELIVERY" and case.status == "DELIVERED"):
+        return case.basket.amount
+    return sum(Decimal(entry["amount"]) for entry in case.charges if entry["status"] == "APPROVED")
 
 
-def _oms(basket, order, registered):
-    held = [Counter({line["sku"]: line["quantity"] for line in copy["lines"]}) for copy in registered]
-    if held != ([basket.units] if order["status"] in _SERVED else []):
-        yield "wrong in the OMS", f"is {order['status']}, and the OMS has {held}"
+def _to_give_back(case):
+    """In all, gift cards too."""
+    basket = case.basket
+    if case.status == "CANCELLED":
+        return _collected(case) + basket.prepaid
+    return basket.worth(next(iter(basket.units))) if basket.afterwards == "returned" and case.was_confirmed else 0
 
 
-def _webhooks(basket, order, charges, heard):
-    status, paid_elsewhere = order["status"], basket.body["payment"]["mode"] == "EXTERNAL"
+def _money(case):
+    basket, way = case.basket, case.basket.way
+    if len(case.charges) > 1:
+        yield "charged twice", f"has {len(case.charges)} charges"
+        return
+    found = [(entry["status"], Decimal(entry["amount"]), Decimal(entry["refunded"])) for entry in case.charges]
+    refund = max(0, _to_give_back(case) - basket.prepaid)
+    # Wompi gives back only the whole of a card's payment. Staff pay the rest, as the webhooks must say.
+    if way.client == "tienda" and (way.method != "CARD" or refund != basket.amount):
+        refund = 0
+    paid = [("APPROVED", basket.amount, refund)]
+    if way.mode not in ("CAPTURE", "AUTHORIZE"):
+        allowed = [[]]
+    elif case.status in _SERVED:
+        allowed = [
+            [("AUTHORIZED", basket.amount, 0)] if (way.mode, case.status) == ("AUTHORIZE", "CONFIRMED") else paid
+        ]
+    else:
+        # Nor can Wompi withdraw a transfer or a voucher that is never paid.
+        allowed = [[], paid, *[[("PENDING", basket.amount, 0)]] * (way.method != "CARD")]
+    if found not in allowed and case.status != "PENDING_PAYMENT":
+        yield "wrong charge", f"is {case.status}, and the gateway has {found}"
+
+
+def _oms(case):
+    basket, is_due = case.basket, case.basket.way.mode == "ON_DELIVERY"
+    held = [
+        ({line["sku"]: line["quantity"] for line in copy["lines"]}, Decimal(copy["payment"].get("amountToCollect", 0)))
+        for copy in case.open_in_oms
+    ]
+    if held != ([(basket.units, basket.amount if is_due else 0)] if case.status in _SERVED else []):
+        yield "wrong in the OMS", f"is {case.status}, and the OMS has {held}"
+    if basket.store and {store for copy in case.open_in_oms for _, store in allocated(copy)} - {basket.store}:
+        yield "wrong in the OMS", f"was sent elsewhere than to {basket.store}"
+
+
+def _webhooks(case):
+    status, heard, mode = case.status, case.heard, case.basket.way.mode
     due = {
-        "order.confirmed": status in _SERVED,
-        "order.dispatched": status == "DISPATCHED",
+        "order.confirmed": status in _SERVED or bool(case.requests),
+        "order.dispatched": status in ("DISPATCHED", "DELIVERED"),
+        "order.delivered": status == "DELIVERED",
         "order.cancelled": status == "CANCELLED",
-        "payment.approved": bool(charges),
-        "payment.rejected": order.get("cancellationReason") == "PAYMENT_DECLINED",
-        "payment.refunded": status == "CANCELLED" and bool(charges),
-        "payment.refund_due": status == "CANCELLED" and paid_elsewhere,
+        "order.awaiting_stock": status == "AWAITING_STOCK",
+        "payment.authorized": mode == "AUTHORIZE" and case.was_confirmed,
+        "payment.approved": mode != "EXTERNAL" and _collected(case),
+        "payment.rejected": case.order.get("cancellationReason") == "PAYMENT_DECLINED",
     }
-    events = _by("type", heard)
-    for kind in (kind for kind, is_due in due.items() if is_due and kind not in events):
-        yield "webhook missing", kind
-    for kind, copies in events.items():
-        if len({copy["id"] for copy in copies}) > 1:
+    yield from (("webhook missing", kind) for kind, is_due in due.items() if is_due and kind not in heard)
+    for kind, copies in heard.items():
+        if len({copy["id"] for copy in copies}) > len({_what_it_is_about(copy["data"]) for copy in copies}):
             yield "false webhook", f"{kind} came under several ids"
     # The webhooks are read before the orders, so none of these can be merely early.
-    for kind in ("order.confirmed", "order.dispatched", "order.cancelled"):
-        if kind in events and not due[kind]:
+    for kind in ("order.dispatched", "order.delivered", "order.cancelled"):
+        if kind in heard and not due[kind]:
             yield "false webhook", f"{kind}, but it is {status}"
+    if "order.confirmed" in heard and status not in (*_SERVED, _ENDS[case.basket.afterwards][0]):
+        yield "false webhook", f"order.confirmed, but it is {status}"
+    refunds = [event["data"] for kind in ("payment.refunded", "payment.refund_due") for event in heard.get(kind, ())]
+    given_back = sum({data["refundId"]: Decimal(data["refund"]["amount"]) for data in refunds}.values())
+    if given_back != (owed := _to_give_back(case)):
+        yield "refunded twice" if given_back > owed else "webhook missing", f"refunds of {given_back}, not {owed}"
+
+
+def _what_it_is_about(data):
+    return data.get("shipment", {}).get("shipmentId"), data.get("refundId"), data.get("attempt")

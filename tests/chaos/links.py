@@ -12,7 +12,7 @@ CUTS = ("refused", "stalled", "silent", "deaf")
 
 class Link:
     def __init__(self, port, target):
-        """`target` is a port on loopback, or the path of a socket."""
+        """`target` is a host and its port."""
         self.port, self.target = port, target
         self.cut_as = None
         self.ends = set()
@@ -23,30 +23,26 @@ class Link:
 
     async def __aexit__(self, *_):
         self._server.close()
-        self._reset()
+        self.reset()
 
     async def connect(self, protocol):
-        loop = asyncio.get_running_loop()
-        if isinstance(self.target, int):
-            await loop.create_connection(lambda: protocol, "127.0.0.1", self.target)
-        else:
-            await loop.create_unix_connection(lambda: protocol, self.target)
+        await asyncio.get_running_loop().create_connection(lambda: protocol, *self.target)
 
     @asynccontextmanager
     async def cut(self, how):
         self.cut_as = how
         if how == "refused":
-            self._reset()
+            self.reset()
         try:
             yield
         finally:
             self.cut_as = None
             if how != "stalled":
-                self._reset()
+                self.reset()
             for end in list(self.ends):
                 end.pass_on()
 
-    def _reset(self):
+    def reset(self):
         for end in list(self.ends):
             end.transport.abort()
 

@@ -1,22 +1,35 @@
+import asyncio
+import os
+
 import pytest
 
-from tests.chaos import bugs, rig
+from tests.chaos import bugs, network, rig
 from tests.chaos.trial import Plan, Trial
+from tests.support import kafka
 
 
 @pytest.mark.interop
-@pytest.mark.timeout(900)
-async def test_a_short_run_keeps_the_promise_and_then_finds_a_planted_bug(tmp_path):
-    async with rig.running(tmp_path, rig.TWO_GROUPS, session_seconds=4) as running:
-        sound = await Trial(running, Plan(seed=1, orders=200, faults=8, longest_fault_seconds=3)).stock_up()
+@pytest.mark.timeout(1800)
+@pytest.mark.skipif(os.geteuid() != 0, reason="Network namespaces need root.")
+def test_a_short_run_keeps_the_promise_and_outlives_a_restore_and_then_a_planted_bug_is_found(tmp_path):
+    kafka.libraries()
+    with network.isolated():
+        asyncio.run(_two_trials(tmp_path))
+
+
+async def _two_trials(folder):
+    async with rig.running(folder, small=True) as running:
+        plan = Plan(seed=1, orders=200, faults=13, baskets_a_second=3, longest_fault_seconds=3, restore=True)
+        sound = await Trial(running, plan).stock_up()
         planted = await Trial(running, Plan(seed=2, orders=60, faults=0)).stock_up()
 
         result = await sound.run()
         assert result.findings == []
-        assert len(result.figures["Faults"]) == 7
+        assert len(result.figures["Faults"]) == 11
         assert result.figures["Baskets"]["refused"]
-        assert result.figures["Orders"].keys() >= {"CONFIRMED", "DISPATCHED", "PAYMENT_DECLINED"}
+        assert result.figures["Orders"].keys() >= {"CONFIRMED", "DISPATCHED", "DELIVERED", "PAYMENT_DECLINED"}
+        assert len(result.figures["Confirmed, by mode"]) == 4
+        assert result.figures["Recovery"]["orders rebuilt"]
 
-        installation = running.installation
-        await bugs.plant(installation, "forgetful-payments", [installation.of("payments", n) for n in rig.REPLICAS])
+        await bugs.plant(running, "forgetful-payments", [running.installation.of("payments", n) for n in rig.REPLICAS])
         assert {"charged twice", "andes check"} <= {finding.kind for finding in (await planted.run()).findings}

@@ -4,45 +4,44 @@ import asyncio
 import json
 import random
 import time
-import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from datetime import timedelta
+from decimal import Decimal
 from itertools import count
 
 import aiohttp
-from aiohttp import web
-from standardwebhooks import Webhook
 
-from andes.platform.db.database import open_database
-from andes.platform.runtime.clock import Clock
-from andes.sandbox import postgres
-from andes.sandbox.simulators.wms import system as wms
+from andes.platform.runtime.loops import cancel
 from tests.chaos import faults
+from tests.chaos.baskets import PRICE, SOLD_AT_THE_TILL, STORES, Shelves
+from tests.chaos.client import Client
+from tests.chaos.figures import figures_of
 from tests.chaos.judge import FINAL, Evidence, Finding, judge
-from tests.chaos.rig import REPLICAS
-from tests.chaos.shoppers import Shelves, Shoppers
-from tests.support import ports
-from tests.support.waiting import eventually
-from tests.support.webhooks import SUBSCRIPTIONS, Endpoint, subscribe
+from tests.chaos.partner import CLIENTS, Inbox
+from tests.chaos.restoring import Backup
+from tests.chaos.retailer import open_retailer, stock_up
+from tests.chaos.shoppers import TIMER_SECONDS, Shoppers
+from tests.support.requests import Desk, timed_flow
 
-CLIENTS = ("shop", "flash")
 _SHOPPERS_AT_ONCE = 32
-# Past this the load slows, or on a small machine most holds would end before their orders were charged.
-_MOST_UNDECIDED = 1000
+# Past either of these the load slows. Otherwise, on a small machine, most reservations would end before their orders
+# were charged, or the orders would be over before the faults.
+_MOST_UNDECIDED, _MOST_FAULTS_WAITING = 600, 3
 
 
 @dataclass(frozen=True)
 class Plan:
     seed: int
-    # Accepted ones. Refusals come on top.
+    # Accepted ones, at least: the load goes on until the last fault is over. Refusals come on top.
     orders: int
     faults: int
     baskets_a_second: float = 100
     longest_fault_seconds: float = 13
     # Long enough for a webhook's second retry.
-    patience_seconds: float = 420
+    patience_seconds: float = 600
+    # Whether to go back to a backup afterwards, and recover.
+    restore: bool = False
 
 
 @dataclass
@@ -55,162 +54,155 @@ class Trial:
     def __init__(self, rig, plan, say=print):
         self._rig, self._plan, self._installation = rig, plan, rig.installation
         self._label = f"S{plan.seed}"
-        self._shelves = Shelves(self._label, plan.orders)
+        self._shelves = Shelves(self._label, 2 * plan.orders)
         self._began = time.monotonic()
         self._say = lambda text: say(f"{self._seconds():5} s, {self._accepted:6} orders: {text}")
-        self._injector = faults.Injector(self._say)
-        self._baskets, self._accepted, self._decided = {}, 0, set()
-        self._secrets, self._webhooks, self._turned_away = {}, [], set()
-        self._to_ship = asyncio.Queue()
+        self._injector, self._inbox, self._backup = faults.Injector(self._say), Inbox(), Backup(rig)
+        self._baskets, self._accepted = [], 0
+        # What goes on after an order's answer. The task of an order that waits for stock may never end.
+        self._later = []
 
     async def stock_up(self):
-        """Before any fault, after which the ERP's capture may be with a replica that the controls do not ask."""
-        self._installation.simulators.http.timeout = 300
-        await self._installation.simulators.sell(**self._shelves.stock)
+        await stock_up(self._installation.simulators, self._shelves)
+        await Desk(self._installation.of("flows")).active(timed_flow(f"PT{TIMER_SECONDS}S"))
         return self
 
     async def run(self):
         installation = self._installation
         async with AsyncExitStack() as stack:
-            await self._listen(await stack.enter_async_context(Endpoint(ports.of("listener"))), stack)
-            http = await stack.enter_async_context(aiohttp.ClientSession())
-            shoppers = Shoppers(http, [installation.of("orders", n).url for n in REPLICAS], installation.token)
-            async with asyncio.TaskGroup() as tasks:
-                shipping = tasks.create_task(self._ship())
-                self._began = time.monotonic()
-                await self._trade(shoppers)
-                traded = self._seconds()
-                self._say("all faults are over")
-                evidence, findings = await self._settle()
-                shipping.cancel()
-        times = {"trading": traded, "settling": self._seconds() - traded}
-        findings += [
-            Finding("wrong answer", f"{n} of {reply}") for reply, n in shoppers.replies.items() if "500" in reply
+            await stack.enter_async_context(self._inbox.subscribed(installation.of("webhooks")))
+            self._client = Client(await stack.enter_async_context(aiohttp.ClientSession()), installation)
+            self._retailer = await stack.enter_async_context(
+                open_retailer(self._client, self._shelves, installation.systems)
+            )
+            self._shoppers = Shoppers(self._client, self._inbox, self._retailer)
+            stack.push_async_callback(cancel, self._later)
+            self._began = time.monotonic()
+            await self._trade()
+            seconds = {"trading": self._seconds()}
+            self._say("all faults are over")
+            evidence, findings = await self._settle()
+            seconds["settling"] = self._seconds() - seconds["trading"]
+            findings += await self._check()
+            figures = figures_of(evidence, self._injector, self._client, self._retailer) | {"Seconds": seconds}
+            if self._plan.restore and not findings:
+                findings, figures["Recovery"] = await self._restore(evidence)
+        errors = [
+            Finding("wrong answer", f"{n} of {reply}") for reply, n in self._client.replies.items() if "500" in reply
         ]
-        return Result(findings + await self._check(), self._figures(evidence, shoppers) | {"Seconds": times})
+        return Result(findings + errors, figures)
 
     def _seconds(self):
         return round(time.monotonic() - self._began)
 
-    async def _trade(self, shoppers):
-        plan, room = self._plan, asyncio.Semaphore(_SHOPPERS_AT_ONCE)
-        chance = random.Random(plan.seed)
+    async def _trade(self):
+        plan, room, injector = self._plan, asyncio.Semaphore(_SHOPPERS_AT_ONCE), self._injector
+        chance, tills = random.Random(plan.seed), defaultdict(asyncio.Event)
         planned = faults.plan(self._rig, chance, plan.faults, plan.longest_fault_seconds)
-        waiting = {plan.orders * number / (plan.faults + 1): fault for number, fault in enumerate(planned, 1)}
+        due = {plan.orders * number / (plan.faults + 1): fault for number, fault in enumerate(planned, 1)}
 
-        async def buy(basket, replica):
-            await shoppers.buy(basket, replica)
-            self._accepted += bool(basket.order_ids)
+        async def buy(basket):
+            if basket.scarce_sku:
+                await tills[basket.scarce_sku].wait()
+            await self._shoppers.order(basket)
             room.release()
+            if basket.order_ids:
+                self._accepted += 1
+                self._later.append(asyncio.create_task(self._shoppers.follow(basket)))
 
         async with asyncio.TaskGroup() as tasks:
             for number in count():
-                # The load waits for a fault that is due, so that none comes after it.
-                if waiting and self._accepted >= min(waiting):
-                    await self._injector.begin(waiting.pop(min(waiting)), tasks)
-                if self._accepted >= plan.orders and not waiting:
+                if due and self._accepted >= min(due):
+                    tasks.create_task(injector.inject(due.pop(min(due))))
+                if self._accepted >= plan.orders and injector.done.total() == plan.faults:
                     break
+                if plan.restore and not self._backup.since and self._accepted >= plan.orders / 2:
+                    tasks.create_task(self._backup.take())
                 await room.acquire()
-                basket = self._shelves.basket(number, chance)
-                self._baskets[basket.body["externalOrderId"]] = basket
-                tasks.create_task(buy(basket, number))
-                is_behind = self._accepted - len(self._decided) > _MOST_UNDECIDED
-                await asyncio.sleep((10 if is_behind else 1) / plan.baskets_a_second)
-
-    async def _listen(self, endpoint, stack):
-        async def respond(request):
-            event = Webhook(self._secrets[request.path]).verify(await request.read(), dict(request.headers))
-            basket = self._baskets.get(event["data"]["externalOrderId"])
-            if zlib.crc32(event["id"].encode()) % 50 == 0 and event["id"] not in self._turned_away:
-                self._turned_away.add(event["id"])
-                return web.Response(status=500)
-            self._webhooks.append(event)
-            if event["type"] in ("order.confirmed", "order.cancelled"):
-                self._decided.add(event["subject"])
-            if event["type"] == "order.confirmed" and basket and basket.is_shipped:
-                self._to_ship.put_nowait((event["subject"], basket))
-            return web.Response(status=204)
-
-        endpoint.respond, webhooks = respond, self._installation.of("webhooks")
-        for client in CLIENTS:
-            subscription = await subscribe(webhooks, endpoint, client=client, path=f"/{client}")
-            self._secrets[f"/{client}"] = subscription["secret"]
-            stack.push_async_callback(
-                webhooks.call, "DELETE", f"{SUBSCRIPTIONS}/{subscription['subscriptionId']}", client
-            )
-
-    async def _ship(self):
-        """The warehouse works on its own tables, whatever state the layer is in."""
-        simulators, shipped = self._installation.simulators, set()
-        async with open_database("wms", self._installation.systems.dsn(wms.DATABASE, postgres.ADMIN)) as database:
-            while True:
-                order_id, basket = await self._to_ship.get()
-                if order_id in shipped:
-                    continue
-                if found := (await simulators.get("/sandbox/oms-orders", "operator", orderId=order_id))["items"]:
-                    shipped.add(order_id)
-                    await wms.Wms(database, Clock()).dispatch(
-                        found[0]["omsOrderId"], "BOG-01", basket.units, timedelta()
+                self._baskets.append(basket := self._shelves.basket(number, chance))
+                if (sku := basket.scarce_sku) and sku not in tills:
+                    tasks.create_task(
+                        self._retailer.sell_at_the_till(sku, sku, STORES[0], SOLD_AT_THE_TILL, tills[sku])
                     )
-                else:
-                    asyncio.get_running_loop().call_later(3, self._to_ship.put_nowait, (order_id, basket))
+                tasks.create_task(buy(basket))
+                if errand := self._errand(number, chance):
+                    tasks.create_task(errand)
+                is_behind = self._shoppers.undecided > _MOST_UNDECIDED or injector.waiting > _MOST_FAULTS_WAITING
+                await asyncio.sleep(max(1 / plan.baskets_a_second, 0.2 * is_behind))
 
-    async def _settle(self):
+    def _errand(self, number, chance):
+        """What else the retailer and its partners do, each kind in turn."""
+        shelves, retailer, (sku, store) = (
+            self._shelves,
+            self._retailer,
+            chance.choice([*self._shelves.plentiful.items()]),
+        )
+        if number % 500 == 150:
+            return retailer.restock(shelves.scarce[number // 100 % len(shelves.scarce) - 1], store, 4)
+        match number % 50:
+            case 5 | 30:
+                return retailer.sell_at_the_till(f"{self._label}-{number}", sku, store, chance.randint(1, 3))
+            case 15:
+                return self._shoppers.abandon_a_hold(sku)
+            case 25:
+                return self._shoppers.start_a_timer(chance.choice((None, chance.uniform(1, TIMER_SECONDS + 1))))
+            case 40:
+                price = PRICE + 10 * chance.randint(1, 99)
+                return retailer.reprice(chance.choice(shelves.repriced), price, as_promotion=number % 100 == 40)
+
+    async def _settle(self, judge=judge):
         deadline = time.monotonic() + self._plan.patience_seconds
         while True:
             began = time.monotonic()
+            for task in filter(asyncio.Task.done, self._later):
+                task.result()
             evidence = await self._evidence()
             findings = list(judge(evidence))
             if not findings or any(finding.kind in FINAL for finding in findings) or began > deadline:
                 return evidence, findings
-            self._say(f"waiting for {dict(Counter(finding.kind for finding in findings))}")
-            await asyncio.sleep(max(1, 2 * (time.monotonic() - began)))
+            self._say(
+                f"waiting for {dict(Counter(finding.kind for finding in findings))}, such as {findings[0].detail}"
+            )
+            await asyncio.sleep(max(3, 2 * (time.monotonic() - began)))
 
     async def _evidence(self):
-        simulators, webhooks = self._installation.simulators, list(self._webhooks)
+        client, simulators, webhooks = self._client, self._installation.simulators, list(self._inbox.webhooks)
         ledger, oms_orders = await simulators.charges(), await simulators.oms_orders()
-        orders = [order for client in CLIENTS for order in await self._all("orders", "/v1/orders", client)]
         # One that changes between pages must not count twice.
-        orders = list({order["orderId"]: order for order in orders}.values())
-        levels = await self._all("inventory", "/v1/stock/changes", "shop")
-        available = {level["sku"]: level["available"] for level in levels}
+        orders, requests = {}, {}
+        for name in CLIENTS:
+            requests |= {each["requestId"]: each for each in await client.all("flows", "/v1/requests", name)}
+            for order in await client.all("orders", "/v1/orders", name):
+                is_waiting = order["status"] == "AWAITING_STOCK"
+                whole = is_waiting and (await client.call("orders", "GET", order["links"]["self"], name)).body
+                orders[order["orderId"]] = whole or order
+        levels = await client.all("inventory", "/v1/stock/changes", "shop")
+        _, listed = await client.call("pricing", "GET", "/v1/prices", "shop", sku=self._shelves.repriced)
         # An installation can go through several trials.
-        earlier = {order["orderId"] for order in orders if not order["externalOrderId"].startswith(f"{self._label}-")}
-        ours = ([item for item in items if item["orderId"] not in earlier] for items in (orders, ledger, oms_orders))
-        return Evidence(list(self._baskets.values()), self._shelves.stock, available, *ours, webhooks)
-
-    async def _all(self, service, path, client):
-        served, items, cursor = self._installation.of(service), [], {}
-        while True:
-            reply = await eventually(
-                lambda cursor=cursor: served.call("GET", path, client, params={"limit": 200, **cursor}),
-                lambda reply: reply.status_code != 503,
-            )
-            page = reply.raise_for_status().json()
-            items += page["items"]
-            if not page.get("hasMore", "nextCursor" in page):
-                return items
-            cursor = {"cursor": page["nextCursor"]}
+        earlier = {key for key, order in orders.items() if not order["externalOrderId"].startswith(f"{self._label}-")}
+        lists = (orders.values(), ledger, oms_orders, requests.values())
+        return Evidence(
+            self._baskets,
+            self._retailer.stock,
+            {(level["sku"], level["storeId"]): level["available"] for level in levels},
+            self._retailer.prices,
+            {item["sku"]: Decimal(item["unitPrice"]) for item in listed["items"]},
+            *([item for item in items if item.get("orderId") not in earlier] for items in lists),
+            self._shoppers.timed_requests,
+            webhooks,
+        )
 
     async def _check(self):
-        checked = await self._installation.command("check", "--full", "--json")
+        checked = await self._installation.command("check", "--full", "--json", patience=1800)
         if checked.returncode == 0:
             return []
         broken = [v for v in json.loads(checked.stdout or "{}").get("invariants", []) if not v["ok"]]
         details = [f"{v['name']}: {(v['violations'] or [v['unknown']])[0]}" for v in broken] or [checked.stderr]
         return [Finding("andes check", detail) for detail in details]
 
-    def _figures(self, evidence, shoppers):
-        scarce = {sku: units for sku, units in evidence.available.items() if sku.startswith(f"{self._label}-SCARCE")}
-        charges = [entry for entry in evidence.ledger if entry["status"] == "APPROVED"]
-        events = len({event["id"] for event in evidence.webhooks})
-        return {
-            "Baskets": {"accepted": self._accepted, "refused": len(self._baskets) - self._accepted},
-            "Faults": dict(self._injector.done),
-            "Replies": dict(shoppers.replies),
-            "Orders": dict(Counter(order.get("cancellationReason", order["status"]) for order in evidence.orders)),
-            "Gateway": {"charges": len(charges), "refunded": sum(float(entry["refunded"]) > 0 for entry in charges)},
-            "OMS": {"orders": len(evidence.oms_orders)},
-            "Webhooks": {"events": events, "repeats": len(evidence.webhooks) - events},
-            "Scarce SKUs": {"sold out": sum(units == 0 for units in scarce.values())},
-        }
+    async def _restore(self, before):
+        self._say("going back to the backup")
+        findings, figures = await self._backup.restore_and_recover(self._say)
+        await self._backup.order_again(self._shoppers, before)
+        _, differences = await self._settle(lambda after: self._backup.compare(before, after))
+        return findings + differences + await self._check(), figures

@@ -12,8 +12,7 @@ from andes.sandbox import postgres
 from andes.sandbox.simulators.wms import system as wms
 from andes_contracts.models import StockSetting
 from andes_contracts.topics import STOCK_LEVELS
-from tests.chaos.rig import TWO_GROUPS
-from tests.support.installation import Installation
+from tests.support.installation import TWO_GROUPS, Installation
 from tests.support.kafka import Kafka, port
 from tests.support.orders import order_body
 from tests.support.waiting import eventually

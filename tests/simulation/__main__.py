@@ -1,9 +1,11 @@
 """`python -m tests.simulation 200000` plays that many histories, and names each seed that breaks an invariant."""
 
 import argparse
+import logging
 import sys
 from collections import Counter
 
+from andes.platform.telemetry import logs
 from tests.simulation.history import HistoryFailed, play
 from tests.simulation.test_histories import FAULTS
 
@@ -11,6 +13,7 @@ parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=
 parser.add_argument("histories", type=int)
 parser.add_argument("--first", type=int, default=0, help="the first seed")
 given = parser.parse_args()
+logs.configure(logging.NullHandler())
 seen, failed = Counter(), 0
 for played, seed in enumerate(range(given.first, given.first + given.histories), 1):
     try:

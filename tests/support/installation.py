@@ -15,11 +15,12 @@ import re
 import shutil
 import subprocess
 import tempfile
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 from cryptography import x509
@@ -37,6 +38,9 @@ from tests.support.waiting import eventually
 MANUAL = (ROOT / "docs/how-to/deploy-on-your-servers.md").read_text()
 CONFIGURATION = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 GROUPS = [names.split() for names in re.findall(r"^andes serve ([a-z ]+) --config", MANUAL, re.MULTILINE)]
+# The fewest that still reserve stock over the network.
+TWO_GROUPS = [[name for group in GROUPS for name in group if name != "inventory"], ["inventory"]]
+THIS_MACHINE = SimpleNamespace(address="127.0.0.1", entered=nullcontext)
 # A block of 100 for each pytest worker.
 FIRST_PORT = ports.of("layer") + 500
 
@@ -60,14 +64,16 @@ def write_certificate(path, *names):
 class Served(Driver):
     """One process, which can be killed and started again."""
 
-    def __init__(self, installation, label, port, arguments, environment):
-        super().__init__(f"http://127.0.0.1:{port}")
+    def __init__(self, installation, label, port, arguments, environment, machine=THIS_MACHINE):
+        super().__init__(f"http://{machine.address}:{port}")
+        self.machine = machine
         self.token, self.label, self.environment, self.process = installation.token, label, environment, None
         self.output = installation.folder / f"{label}.log"
-        self.command = [ANDES, *arguments, "--config", installation.config, "--port", str(port)]
+        self.command = [ANDES, *arguments, "--config", installation.config, "--host", machine.address]
+        self.command += ["--port", str(port)]
 
     def launch(self):
-        with self.output.open("a") as output:
+        with self.output.open("a") as output, self.machine.entered():
             self.process = subprocess.Popen(self.command, stdout=output, stderr=output, env=self.environment)
 
     async def start(self):
@@ -86,18 +92,26 @@ class Served(Driver):
 
 
 class Installation:
-    """`environment` overrides settings, as ANDES_KAFKA__... does. `groups` says which names share a process."""
+    """`environment` overrides settings, as ANDES_KAFKA__... does. `groups` says which names share a process.
 
-    def __init__(self, folder, groups=GROUPS, replicas=1, environment=None, first_port=FIRST_PORT):
+    `machines` has one for each replica. `servers` are the layer's and the systems' PostgreSQL, if they run already.
+    """
+
+    def __init__(
+        self, folder, groups=GROUPS, replicas=1, environment=None, first_port=FIRST_PORT, *, machines=(), servers=()
+    ):
         self.folder, self.config, self.groups = folder, folder / "andes.toml", groups
-        self._replicas, self._overrides, self._first_port = replicas, environment or {}, first_port
+        self._machines, self._servers = machines or [THIS_MACHINE] * replicas, servers
+        self._overrides, self._first_port = environment or {}, first_port
         self._stack, self._tokens = AsyncExitStack(), None
         self.url_of_simulators = f"http://127.0.0.1:{first_port}"
 
     async def __aenter__(self):
         """Makes the databases, the secrets and the configuration. No process of ours runs yet."""
         async with AsyncExitStack() as stack:
-            self.postgres, self.systems = [await self._postgres(stack, name) for name in ("layer", "systems")]
+            self.postgres, self.systems = self._servers or [
+                await self._postgres(stack, name) for name in ("layer", "systems")
+            ]
             names = [name for group in self.groups for name in group]
             await self.postgres.create_databases(["events", *names])
             keys.write_new(self.folder / "secrets")
@@ -110,8 +124,9 @@ class Installation:
                     self.port(group[0], replica),
                     ["serve", *group],
                     self.environment | self.addresses(replica),
+                    machine,
                 )
-                for replica in range(self._replicas)
+                for replica, machine in enumerate(self._machines)
                 for group in self.groups
             ]
             callbacks = f"{self.of('payments').url}/v1/payments/callbacks"
@@ -142,15 +157,17 @@ class Installation:
 
     def addresses(self, replica):
         ports = {name: self.port(name, replica) + 1 for group in self.groups for name in group}
-        return {f"ANDES_RPC__ADDRESSES__{name.upper()}": f"127.0.0.1:{port}" for name, port in ports.items()}
+        host = self._machines[replica].address
+        return {f"ANDES_RPC__ADDRESSES__{name.upper()}": f"{host}:{port}" for name, port in ports.items()}
 
     async def token(self, client):
         if not self._tokens:
             self._tokens = await self._stack.enter_async_context(Outsider(self.folder / "simulators"))
         return await self._tokens.token(client)
 
-    async def command(self, *arguments, **environment):
-        return await run(ANDES, *arguments, "--config", self.config, env=self.environment | environment)
+    async def command(self, *arguments, patience=220, **environment):
+        command = (ANDES, *arguments, "--config", self.config)
+        return await run(*command, patience=patience, env=self.environment | environment)
 
     def _number(self, name, replica):
         return replica * len(self.groups) + next(n for n, group in enumerate(self.groups) if name in group)

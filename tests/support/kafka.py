@@ -65,7 +65,8 @@ def libraries(name=f"kafka-{VERSION}", artifacts=(f"org.apache.kafka:kafka_2.13:
 class Kafka:
     """One node, which keeps its data in `folder` from one start to the next: `async with Kafka(...) as kafka`.
 
-    `properties` are added to its configuration. A node after the first joins the one at `controller_port`.
+    `properties` are added to its configuration. Unless they say otherwise, a node after the first joins the one at
+    `controller_port`.
     """
 
     def __init__(self, folder, port, controller_port, properties=None, node=1):

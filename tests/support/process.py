@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -36,14 +37,14 @@ class Outsider(Driver):
         super().__init__(self._sandbox["baseUrl"])
 
     async def token(self, client):
-        if client not in self._tokens:
+        if client not in self._tokens or time.monotonic() > self._tokens[client][1]:
             secrets = self._sandbox["clients"][client]
             auth = (secrets["clientId"], secrets["clientSecret"])
             reply = await self.http.post(
                 self._sandbox["tokenUrl"], data={"grant_type": "client_credentials"}, auth=auth
             )
-            self._tokens[client] = reply.json()["access_token"]
-        return self._tokens[client]
+            self._tokens[client] = reply.json()["access_token"], time.monotonic() + reply.json()["expires_in"] / 2
+        return self._tokens[client][0]
 
 
 class SandboxProcess:
