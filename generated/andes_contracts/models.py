@@ -945,7 +945,12 @@ class KeyState(Model):
     encrypts: Annotated[
         StrictBool, Field(description="Whether any replica encrypts new data with it.")
     ]
-    values: Annotated[StrictInt, Field(description="How many stored values need it.")]
+    values: Annotated[
+        StrictInt,
+        Field(
+            description="How many stored values need it. A figure of 10,000 or more means at least that many."
+        ),
+    ]
     may_go: Annotated[
         StrictBool,
         Field(
@@ -1015,7 +1020,7 @@ class Customer(Model):
 
 class Address(Model):
     """
-    Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations, and are not kept.
+    Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations, and are not kept. For a delivery, `line1` and `city` must not be blank and `country` must exist, unless the order is already sold.
     """
 
     model_config = ConfigDict(

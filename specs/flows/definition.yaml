@@ -21,6 +21,12 @@ properties:
     maxItems: 20
     uniqueItems: true
     items: {$ref: '#/$defs/name'}
+  staffOnlyData:
+    type: array
+    description: The fields of a request's data that its partner is not shown.
+    maxItems: 100
+    uniqueItems: true
+    items: {type: string, maxLength: 500}
   initialState: {$ref: '#/$defs/name'}
   states: {type: array, minItems: 1, maxItems: 500, items: {$ref: '#/$defs/state'}}
   transitions: {type: array, maxItems: 2000, items: {$ref: '#/$defs/transition'}}
@@ -77,6 +83,7 @@ $defs:
         description: Makes it a timer, which fires after this long in its state. An ISO 8601 duration, such as P14D or PT5S.
       system: {type: boolean, description: 'Whether Andes itself sends its event, as it does RETURN_RECEIVED. No caller can.'}
       roles: {type: array, maxItems: 20, uniqueItems: true, items: {$ref: '#/$defs/name'}}
+      notByStarter: {type: boolean, description: Whether the member of staff who started the request may not send its event.}
       inputSchema: {type: object, description: A JSON Schema of the event's payload. By default the payload is empty.}
       actions: {type: array, maxItems: 20, items: {$ref: '#/$defs/action'}}
       updates: {$ref: '#/$defs/updates'}

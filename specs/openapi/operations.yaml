@@ -1312,7 +1312,9 @@ components:
       properties:
         name: {type: string}
         encrypts: {type: boolean, description: Whether any replica encrypts new data with it.}
-        values: {type: integer, description: How many stored values need it.}
+        values:
+          type: integer
+          description: How many stored values need it. A figure of 10,000 or more means at least that many.
         mayGo: {type: boolean, description: Whether it can leave the configuration. Backups may still need it.}
         advice: {type: string}
     RotationRequest:

@@ -21,9 +21,12 @@ def list_(data: Data = DEFAULT_DATA, config: Config = None, as_json: AsJson = Fa
     if as_json:
         terminal.print_json(listed)
         return
+    from andes.platform.crypto.keyrings.columns import MOST_COUNTED
+
     for keyring in listed["items"]:
         for key in keyring["keys"]:
-            show(f"{keyring['name']:10}{key['name']:12}{key['values']:>11,} values  {key['advice']}")
+            values = f"{key['values']:,}{'+' if key['values'] >= MOST_COUNTED else ''}"
+            show(f"{keyring['name']:10}{key['name']:12}{values:>11} values  {key['advice']}")
 
 
 @app.command()

@@ -12,7 +12,7 @@ from andes.shared import strict_json
 _WIDTH = 88
 # A published definition has its keys sorted. These say what a thing is, so they come first.
 _LEADING = (
-    *("schemaVersion", "key", "id", "title", "description", "startRoles", "type"),
+    *("schemaVersion", "key", "id", "title", "description", "startRoles", "staffOnlyData", "type"),
     *("from", "event", "after", "system", "handler", "op", "when"),
 )
 

@@ -3,6 +3,7 @@
 import json
 from uuid import uuid4
 
+from andes.sandbox import seed_data
 from andes.services.orders.consumers import FlowCommandConsumer
 from andes_sdk import verify_webhook
 from tests.support.orders import order_body, paid_as
@@ -51,6 +52,7 @@ async def test_a_return_is_refused_after_thirty_days_and_free_goods_can_be_retur
     with_gift = await desk.delivered(("A", 1), ("GIFT", 1, "0.00"))
     returned = await desk.settled(await desk.start_return(with_gift, line="2"))
     assert (returned["state"], returned["data"]["amount"]) == ("refunded", "0.00")
+    assert "limits" not in returned["data"]
     assert (await desk.settled(await desk.start_return(with_gift, line="2")))["refusal"]["code"] == "ALREADY_RETURNED"
     assert await layer.broken() == set()
 
@@ -122,7 +124,15 @@ async def test_staff_refund_a_shipping_charge_and_the_request_is_the_partners(la
     assert too_much["refusal"]["code"] == "MORE_THAN_WAS_PAID"
     second = await outcome(desk, "goodwill-refund", "support", **data)
     assert (second["state"], second["data"]["reason"]) == ("review", "It was late")
-    expect(await desk.send(second["requestId"], "decide", "agent", approved=True), 202)
+    assert second["data"]["limits"]["COP"] == 50000
+    assert (await desk.read(second["requestId"]))["data"].keys() == second["data"].keys() - {"limits"}
+    # All the tokens so far are one person's.
+    own = expect(await desk.send(second["requestId"], "decide", "agent", approved=True), 403, "ACCESS_DENIED")
+    assert own["errors"][0]["message"] == "Refused: you started this request, so someone else must do this."
+    path = f"/v1/tasks/{second['tasks'][0]['taskId']}/complete"
+    expect(await layer.call("POST", path, "agent", json={"payload": {"approved": True}}), 403, "ACCESS_DENIED")
+    colleague = seed_data.CLIENTS["agent"] | {"sub": "colleague"}
+    expect(await desk.send(second["requestId"], "decide", colleague, approved=True), 202)
     assert ((await desk.settled(second["requestId"]))["state"], await desk.refunded(order_id)) == (
         "refunded",
         "60000.00",

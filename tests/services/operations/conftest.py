@@ -1,9 +1,11 @@
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 
 from andes.platform.http.server import listen
+from andes.platform.settings import Retention
 from andes.sandbox import configuration, postgres, postgres_binaries
 from andes.sandbox.sandbox_process import layer_and_simulators
 from tests.support import ports
@@ -40,6 +42,14 @@ class Staff:
 @pytest.fixture
 def staff(layer):
     return Staff(layer)
+
+
+@pytest.fixture
+def kept_for_a_year(monkeypatch, clock):
+    """Turns retention on, and keeps the nightly run away from the hours that a test skips. Ask before `layer`."""
+    settings_for, hours_ago = configuration.settings_for, clock.now() - timedelta(hours=6)
+    changes = {"retention": Retention(personal_data_days=365), "reconcile_at": hours_ago.time()}
+    monkeypatch.setattr(configuration, "settings_for", lambda *given: settings_for(*given).model_copy(update=changes))
 
 
 @pytest.fixture

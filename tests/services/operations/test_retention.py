@@ -2,22 +2,25 @@ from datetime import timedelta
 
 import pytest
 
+from andes.platform.jobs import Job
 from andes.platform.settings import Retention, validated
-from andes.sandbox import configuration
-from andes.shared.errors import UserError
+from andes.services.operations.audit import Audit
+from andes.services.operations.repository.audit import AuditRepository
+from andes.services.operations.repository.reports import ReportRepository
+from andes.services.operations.retention import RetentionJobs
+from andes.services.orders.repository.erasure import ErasureRepository
+from andes.shared.errors import Unavailable, UserError
+from tests.support.history import copy_order
 from tests.support.requests import Desk, expect, waiting_flow
-from tests.support.waiting import eventually
+from tests.support.waiting import Gate, eventually
 
 LAURA = {"customerId": "cus_8f3a21", "name": "Laura Gómez"}
 ADDRESS = {"line1": "Calle 1", "city": "Bogotá", "country": "CO"}
 
 
 @pytest.fixture
-def kept_for_a_year(monkeypatch):
-    settings_for = configuration.settings_for
-    changes = {"retention": Retention(personal_data_days=365)}
-    monkeypatch.setattr(configuration, "settings_for", lambda *given: settings_for(*given).model_copy(update=changes))
-    # The orders that must be kept then fill whole pages.
+def small_pages(monkeypatch):
+    """The orders that must be kept then fill whole pages."""
     monkeypatch.setattr("andes.services.operations.retention.PAGE_SIZE", 2)
 
 
@@ -27,16 +30,18 @@ async def age(layer, table, days, *ids):
     await database.execute(f"UPDATE {table} SET updated_at = $1 WHERE id = ANY ($2)", then, ids)
 
 
-async def sweep(layer, until_kept):
-    async def kept():
-        if not await layer.database("operations").fetch("SELECT FROM jobs WHERE kind = 'retention'"):
-            orders = await layer.database("orders").fetch("SELECT id FROM orders WHERE personal_data IS NOT NULL")
-            requests = await layer.database("flows").fetch("SELECT id FROM requests WHERE content IS NOT NULL")
-            return {row["id"] for row in (*orders, *requests)}
-        return None
+async def holding_data(layer):
+    """The orders and requests that hold data, or None during a sweep."""
+    if not await layer.database("operations").fetch("SELECT FROM jobs WHERE kind = 'retention'"):
+        orders = await layer.database("orders").fetch("SELECT id FROM orders WHERE personal_data IS NOT NULL")
+        requests = await layer.database("flows").fetch("SELECT id FROM requests WHERE content IS NOT NULL")
+        return {row["id"] for row in (*orders, *requests)}
+    return None
 
+
+async def sweep(layer, until_kept):
     layer.clock.skip(hours=1)
-    await eventually(kept, lambda ids: ids == until_kept)
+    await eventually(lambda: holding_data(layer), lambda ids: ids == until_kept)
 
 
 async def refused_move(desk, order_id, code, **changes):
@@ -45,7 +50,9 @@ async def refused_move(desk, order_id, code, **changes):
     return request_id
 
 
-async def test_old_data_is_erased_once_nothing_needs_it_and_again_if_it_comes_back(kept_for_a_year, layer, staff):
+async def test_old_data_is_erased_once_nothing_needs_it_and_again_if_it_comes_back(
+    kept_for_a_year, small_pages, layer, staff
+):
     desk, orders = Desk(layer), layer.database("orders")
     await layer.sell(A=9)
     returning, open_return = await desk.costly_return()
@@ -84,6 +91,44 @@ async def test_old_data_is_erased_once_nothing_needs_it_and_again_if_it_comes_ba
     await age(layer, "requests", 366, open_return, after_erasure)
     await sweep(layer, kept - {returning, open_return})
     assert await layer.database("flows").value("SELECT count(*) FROM documents") == 0
+
+
+async def test_a_sweep_outlives_a_stalled_replica_a_late_dispute_and_a_failure_halfway(
+    kept_for_a_year, small_pages, layer, monkeypatch
+):
+    desk, orders, operations = Desk(layer), layer.database("orders"), layer.database("operations")
+    await layer.sell(A=9)
+    original = await desk.delivered()
+    its_request = await refused_move(desk, original, "UNKNOWN_COUNTRY", country="ZZ")
+    await layer.until(original, status="DELIVERED")
+    # They all expire at the same moment, so only their ids tell the pages apart.
+    old = await copy_order(layer, original, 7, layer.clock.now() - timedelta(days=365, minutes=-30))
+
+    def gate(name, order_id, **options):
+        return Gate(monkeypatch, ErasureRepository, name, when=lambda *given: order_id in given[2], calls=1, **options)
+
+    stalled, overtaken = gate("lock_unerased", old[0]), gate("lock_unerased", old[2])
+    failing = gate("erase", old[5], after=True)
+    layer.clock.skip(hours=1)
+
+    await eventually(stalled.reached.is_set)
+    with layer.inspector() as inspector:
+        audit = Audit(AuditRepository(operations), layer.clock)
+        replica = RetentionJobs(ReportRepository(operations), inspector, audit, layer.clock, 365)
+        await replica.sweep_page(Job("orders", None, 0))
+    stalled.open()
+
+    await eventually(overtaken.reached.is_set)
+    await orders.execute("""UPDATE orders SET disputes = '[{"status": "OPEN"}]' WHERE id = $1""", old[2])
+    overtaken.open()
+
+    await eventually(failing.reached.is_set)
+    failing.open(raising=Unavailable("the orders database"))
+
+    # No time is skipped here, so it is the same sweep that goes on to the end.
+    await eventually(lambda: holding_data(layer), lambda ids: ids == {original, its_request, old[2]})
+    done = await operations.fetch("SELECT subject FROM staff_actions WHERE outcome = 'DONE' ORDER BY subject")
+    assert [order_id for (order_id,) in done] == [*old[:2], *old[3:]]
 
 
 def test_nothing_is_erased_by_default():

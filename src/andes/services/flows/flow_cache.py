@@ -17,6 +17,7 @@ class FlowCache:
         self._repository = repository
         self._catalogue = catalogue
         self._flows: dict[str, Flow] = {}
+        self._staff_only_data: dict[str, frozenset[str]] = {}
 
     async def get(self, flow_id: str, tx: Transaction | None = None) -> Flow:
         if flow_id not in self._flows:
@@ -27,6 +28,14 @@ class FlowCache:
                 del self._flows[next(iter(self._flows))]
             self._flows[flow_id] = loaded
         return self._flows[flow_id]
+
+    async def staff_only_data(self, flow_id: str) -> frozenset[str]:
+        """It does not load the flow, since the catalogue may no longer have what an ended request's flow needs."""
+        if flow_id not in self._staff_only_data:
+            version = await self._repository.find_flow(flow_id)
+            assert version is not None
+            self._staff_only_data[flow_id] = frozenset(version.document().get("staffOnlyData", ()))
+        return self._staff_only_data[flow_id]
 
     async def require_versions(self) -> None:
         """Raises UserError if the catalogue lacks something that an active flow or an open request needs."""

@@ -6,6 +6,7 @@ from sqlalchemy.orm import registry
 from sqlalchemy.sql import literal_column
 from sqlmodel import Index, SQLModel, column
 
+from andes.platform.crypto.keyrings.indexes import key_index
 from andes.platform.db.columns import count, document, moment, serial, text, texts
 
 
@@ -67,6 +68,7 @@ class Request(Table, table=True):
         Index("requests_by_status", "status", "id"),
         Index("requests_without_external_id", "order_id", postgresql_where=column("external_order_id").is_(None)),
         Index("requests_with_tasks", "id", postgresql_where=column("task_roles").is_not(None)),
+        key_index("requests_by_key", "content"),
         Index(
             "requests_to_erase",
             "updated_at",
@@ -136,6 +138,7 @@ class ReturnReceipt(Table, table=True):
 
 class Document(Table, table=True):
     __tablename__ = "documents"
+    __table_args__ = (key_index("documents_by_key", "content"), key_index("document_names_by_key", "name"))
 
     id: str = text(primary_key=True)
     request_id: str = text(foreign_key="requests.id", index=True)

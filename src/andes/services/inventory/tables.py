@@ -129,6 +129,7 @@ class StockImport(Table, table=True):
 
 class Reservation(Table, table=True):
     __tablename__ = "reservations"
+    __table_args__ = (Index("reservations_by_channel", "channel"),)
 
     # Or the id of a hold.
     order_id: str = text(primary_key=True)

@@ -5,7 +5,6 @@ place in the payload. So only one replica sweeps at a time, and after a crash an
 sweep starts from the oldest record that still holds data, so it also finds what was skipped, or restored from a backup.
 """
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from andes.platform.jobs import Job
@@ -15,7 +14,6 @@ from andes.services.operations.inspector import Inspector
 from andes.services.operations.repository.reports import ReportRepository
 from andes.services.operations.rpc_errors import LONG_SECONDS, errors_as_problems
 from andes.shared.caller import RETENTION
-from andes.shared.problems import Problem
 from andes_contracts.rpc.andes.operations import v1
 
 RETENTION_JOB = "retention"
@@ -63,19 +61,21 @@ class RetentionJobs:
             asked = v1.ListOrdersInUseRequest(order_ids, page.cutoff)
             in_use = await self._inspector.request_retention.list_orders_in_use(asked)
         if unused := sorted(set(order_ids) - set(in_use.order_ids)):
-            # A refusal means that one of them was reopened a moment ago. The next sweep erases the others.
-            with suppress(Problem):
-                await self._erase_orders(v1.OrderIds(unused))
+            # This is refused if one of them has just changed. The job is then retried, and lists the page without it.
+            await self._erase_orders(v1.EraseExpiredOrdersRequest(unused, page.cutoff))
         return orders
 
-    async def _erase_orders(self, orders: v1.OrderIds) -> None:
+    async def _erase_orders(self, orders: v1.EraseExpiredOrdersRequest) -> None:
         reason = f"retention.personal_data_days = {self._days}"
-        async with self._audit.record(RETENTION, "ERASE", *orders.order_ids, reason=reason):
+        async with self._audit.record(RETENTION, "ERASE", *orders.order_ids, reason=reason) as recording:
             # Orders are erased last, so that if this fails halfway, they are listed again.
             async with errors_as_problems("flows", seconds=LONG_SECONDS):
-                await self._inspector.request_erasure.erase_requests(orders)
+                await self._inspector.request_erasure.erase_requests(v1.OrderIds(orders.order_ids))
             async with errors_as_problems("orders", seconds=LONG_SECONDS):
-                await self._inspector.customers.erase_orders(orders)
+                erased = await self._inspector.order_retention.erase_expired_orders(orders)
+            if not erased.order_ids:
+                # This replica stalled for so long that another took the page over.
+                recording.changed_nothing()
 
     async def _sweep_requests(self, page: v1.ListExpiredRequest) -> list[v1.ExpiredRecord]:
         """Erases the requests that no order's erasure will cover: they have no order, or it is already erased."""

@@ -13,7 +13,7 @@ from andes.services.orders.personal_data import PersonalData
 from andes.services.orders.repository.flow_commands import FlowCommandRepository
 from andes.services.orders.repository.orders import OrderRepository
 from andes.services.orders.saga import Input, Saga
-from andes.shared.countries import COUNTRY_CODES
+from andes.shared.countries import DESTINATION_CODES
 from andes.shared.oms_capabilities import OmsCapabilities
 from andes_contracts.enums import CommandOutcome
 from andes_contracts.models import Address
@@ -94,7 +94,7 @@ def _validated(address_json: str) -> Address:
     has_card_number = any(isinstance(value, str) and holds_card_number(value) for value in given.values())
     if has_card_number or (address.latitude is None) != (address.longitude is None):
         raise Refused("INVALID_ADDRESS")
-    if address.country not in COUNTRY_CODES:
+    if address.country not in DESTINATION_CODES:
         raise Refused("UNKNOWN_COUNTRY")
     return address
 

@@ -8,6 +8,7 @@ from sqlalchemy.orm import registry
 from sqlalchemy.sql import literal_column
 from sqlmodel import Field, Index, SQLModel, column
 
+from andes.platform.crypto.keyrings.indexes import key_index
 from andes.platform.db.columns import count, decimal, document, moment, serial, text, texts
 
 
@@ -31,7 +32,20 @@ class Order(Table, table=True):
         ),
         Index("orders_to_ship", "id", "created_at", postgresql_where=column("has_units_to_ship")),
         Index("orders_disputed", "id", postgresql_where=literal_column("disputes <> '[]'::jsonb")),
-        Index("orders_refunded_outside", "id", postgresql_where=literal_column("outside_refunds <> '[]'::jsonb")),
+        Index(
+            "orders_in_open_dispute", "id", postgresql_where=literal_column("""disputes @> '[{"status": "OPEN"}]'""")
+        ),
+        Index(
+            "orders_taken_back_unshipped",
+            "id",
+            postgresql_where=literal_column(
+                "(outside_refunds <> '[]' OR disputes <> '[]') "
+                "AND (has_units_to_ship OR status IN ('PENDING_PAYMENT', 'AWAITING_STOCK'))"
+            ),
+        ),
+        Index("orders_by_oms_id", "oms_order_id", postgresql_where=column("oms_order_id").is_not(None)),
+        key_index("orders_by_data_key", "personal_data"),
+        key_index("orders_by_sealing_key", "sealed_token"),
         Index("orders_older_than_the_ledger", "id", postgresql_where=column("booked").is_(None)),
         # An order enters this index only when it closes, and leaves it when it is erased.
         Index(

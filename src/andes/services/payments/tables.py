@@ -7,6 +7,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
+from andes.platform.crypto.keyrings.indexes import key_index
 from andes.platform.db.columns import decimal, flag, moment, text, texts
 
 
@@ -21,6 +22,7 @@ class Attempt(Table, table=True):
     __table_args__ = (
         UniqueConstraint("reference", "gateway", name="attempts_reference_key"),
         Index("one_attempt_pays", "order_id", unique=True, postgresql_where="role = 'PAYS'"),
+        key_index("attempts_by_sealing_key", "sealed_token"),
     )
 
     order_id: str = text(primary_key=True)
@@ -73,6 +75,7 @@ class Refund(Table, table=True):
 
 class Dispute(Table, table=True):
     __tablename__ = "disputes"
+    __table_args__ = (Index("disputes_open", "order_id", postgresql_where="status = 'OPEN'"),)
 
     order_id: str = text(primary_key=True)
     dispute_id: str = text(primary_key=True)

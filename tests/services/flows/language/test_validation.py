@@ -160,6 +160,8 @@ CASES = [
         f"{ADDED}/event",
         {"/transitions/-": RECEIVE, f"{INITIAL}/orderId": REMOVE, "/initialDataSchema/required": []},
     ),
+    ("UNKNOWN_REFERENCE", "/staffOnlyData/1", {"/staffOnlyData": ["amount", "ammount"]}),
+    ("CONFLICTING_TRIGGERS", f"{ASSESS}/notByStarter", {f"{ASSESS}/notByStarter": True}),
     ("UNKNOWN_ROLE", "/startRoles/1", {"/startRoles": ["SUPPORT", "BOSS"]}),
     ("UNKNOWN_ROLE", f"{DECIDE}/roles/1", {f"{DECIDE}/roles/-": "BOSS"}),
     ("UNKNOWN_HANDLER", f"{ASSESS}/actions/0/handler", {f"{ASSESS}/actions/0/handler": "FIND_ORDER"}),

@@ -10,6 +10,7 @@ from andes.platform.crypto.encryption import Keyring
 from andes.platform.db.database import Database, columns
 from andes.platform.runtime.loops import paced
 
+MOST_COUNTED = 10_000
 _BLOCKS_AT_ONCE = 128
 _ROWS_AT_ONCE = 200
 _BYTES_AT_ONCE = 4 << 20
@@ -31,18 +32,28 @@ class Encrypted:
     def value(self) -> str:
         return self.read or self.column
 
-    @property
-    def key_name(self) -> str:
-        # Only the head is read, since a value may be megabytes long.
-        head = f"substring({self.value} FOR 256)"
-        return f"convert_from(substring({head} FOR nullif(position('\\x00'::bytea IN {head}), 0) - 1), 'UTF8')"
+
+def key_prefix(value: str) -> str:
+    """SQL for the start of an encrypted value: its key's name, and the NUL that ends the name.
+
+    Only the head is read, since a value may be megabytes long. Indexes hold this, so a change needs a migration.
+    """
+    return f"substr({value}, 1, POSITION(('\\x00'::bytea) IN (substr({value}, 1, 256))))"
 
 
 async def count_by_key(database: Database, places: Sequence[Encrypted]) -> Counter[str]:
+    """Finds every key that is in use, and counts up to MOST_COUNTED of its values in each place."""
     counts: Counter[str] = Counter()
     for place in places:
-        async for page in database.pages(f"SELECT {place.key_name}, count(*) FROM {place.table} GROUP BY 1"):
-            counts.update({name: count for name, count in page if name is not None})
+        of_next_key = f"""
+            SELECT prefix, count(*) FROM (
+                SELECT {key_prefix(place.value)} AS prefix FROM {place.table}
+                WHERE {place.value} IS NOT NULL AND {key_prefix(place.value)} > $1 ORDER BY 1 LIMIT {MOST_COUNTED}
+            ) AS following GROUP BY prefix ORDER BY prefix LIMIT 1"""
+        prefix = b""
+        while rows := await database.fetch_by_index(of_next_key, prefix):
+            ((prefix, count),) = rows
+            counts[prefix[:-1].decode()] += count
     return counts
 
 
@@ -59,14 +70,18 @@ async def reencrypt(database: Database, place: Encrypted, keyring: Keyring) -> i
         rows = await database.fetch(
             f"""
             SELECT ctid, octet_length({place.value}) AS size FROM {place.table}
-            WHERE ctid >= $1 AND ctid < $2 AND {place.key_name} = ANY ($3::text[])
+            WHERE ctid >= $1 AND ctid < $2 AND {key_prefix(place.value)} = ANY ($3::bytea[])
             """,
-            *((first, 0), (first + _BLOCKS_AT_ONCE, 0), keyring.older),
+            *((first, 0), (first + _BLOCKS_AT_ONCE, 0), _older_prefixes(keyring)),
         )
         found += len(rows)
         for batch in _batches(rows):
             await _reencrypt_rows(database, place, keyring, batch)
     return found
+
+
+def _older_prefixes(keyring: Keyring) -> list[bytes]:
+    return [name.encode() + b"\0" for name in keyring.older]
 
 
 def _batches(rows: list[Record]) -> Iterator[list[str]]:
@@ -86,9 +101,10 @@ async def _reencrypt_rows(database: Database, place: Encrypted, keyring: Keyring
         rows = await tx.fetch(
             f"""
             SELECT ctid::text, {place.value}, {place.owner} FROM {place.table}
-            WHERE ctid = ANY ($1::text[]::tid[]) AND {place.key_name} = ANY ($2::text[]) FOR UPDATE SKIP LOCKED
+            WHERE ctid = ANY ($1::text[]::tid[]) AND {key_prefix(place.value)} = ANY ($2::bytea[])
+            FOR UPDATE SKIP LOCKED
             """,
-            *(addresses, keyring.older),
+            *(addresses, _older_prefixes(keyring)),
         )
         fresh = [(at, keyring.encrypt(keyring.decrypt(old, owner), owner)) async for at, old, owner in paced(rows)]
         if fresh:

@@ -34,13 +34,13 @@ class RequestErasure(RequestErasureServiceBase):
             return await self._erase(tx, caller, access.visible(await self._requests.lock(tx, request_id), caller))
 
     async def erase_each(self, caller: Caller, request_ids: list[str]) -> None:
-        async with self._database.transaction() as tx:
+        async with self._database.transaction(by_index=True) as tx:
             for request in await self._requests.lock_all(tx, request_ids):
                 await self._erase(tx, caller, request)
 
     async def erase_requests(self, message: OrderIds) -> EraseRequestsResponse:
         """Erases all the requests about these orders, or none of them if one has not ended."""
-        async with self._database.transaction() as tx:
+        async with self._database.transaction(by_index=True) as tx:
             requests = await self._requests.lock_for_orders(tx, message.order_ids)
             for request in requests:
                 if not request.has_ended:

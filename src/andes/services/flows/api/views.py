@@ -1,7 +1,7 @@
 """Flows, requests and tasks as callers see them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from andes.platform.runtime.clock import Clock
 from andes.services.flows.api.exact_json import exact_json_reply, to_json_object
@@ -135,6 +135,9 @@ class RequestViews:
         *,
         revealed: bool = False,
     ) -> Reply[models.Request]:
+        if caller.partner_id and request.data:
+            staff_only = await self._cache.staff_only_data(request.flow_id)
+            request = replace(request, data={k: v for k, v in request.data.items() if k not in staff_only})
         may_see = revealed or access.is_participant(request, caller)
         may_see_data = may_see or access.is_starter(request, caller)
         is_waiting, hidden = request.status is RequestStatus.WAITING, {"actor": None} if caller.partner_id else {}

@@ -1,7 +1,7 @@
 """What a caller may see of a request, and in which roles. The edge has already checked their scope or staff role."""
 
 from andes.services.flows.domain.request import PARTNER, Request
-from andes.services.flows.language.engine import Flow
+from andes.services.flows.language.engine import Flow, Transition
 from andes.shared.caller import Caller
 from andes.shared.problems import Problem
 from andes_contracts.problems import Code
@@ -21,6 +21,10 @@ def starting_role(flow: Flow, caller: Caller) -> str | None:
 
 def is_starter(request: Request, caller: Caller) -> bool:
     return caller.partner_id is None and caller.subject == request.started_by
+
+
+def needs_someone_else(request: Request, transition: Transition, caller: Caller) -> bool:
+    return transition.not_by_starter and is_starter(request, caller)
 
 
 def visible(request: Request | None, caller: Caller) -> Request:

@@ -24,14 +24,15 @@ def normalized(definition: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of a valid definition with its sets sorted, retry defaults spelled out, and empty options dropped."""
     result: dict[str, Any] = strict_json.decode(strict_json.encode(definition).encode())
     result.pop("$schema", None)
-    _drop_empty(result, "startRoles")
+    _drop_empty(result, "startRoles", "staffOnlyData")
     result.get("startRoles", []).sort()
+    result.get("staffOnlyData", []).sort()
     for state in result["states"]:
         _drop_empty(state, "terminal", "tasks")
         for task in state.get("tasks", ()):
             task.get("mimeTypes", []).sort()
     for transition in result["transitions"]:
-        _drop_empty(transition, "automatic", "system", "roles", "actions", "updates")
+        _drop_empty(transition, "automatic", "system", "roles", "notByStarter", "actions", "updates")
         transition.get("roles", []).sort()
         for action in transition.get("actions", ()):
             _drop_empty(action, "inputs")

@@ -112,6 +112,8 @@ class Transition:
     is_system: bool
     # Only a transition that callers fire has roles.
     roles: frozenset[str]
+    # Whether it needs another person than the member of staff who started the request.
+    not_by_starter: bool
     payload: Shape
     actions: tuple[Action, ...]
     updates: tuple[Update, ...]

@@ -95,6 +95,7 @@ def _transition(part: Part, data: Shape, catalogue: Catalogue) -> Transition:
         after=duration(part["after"]) if "after" in part else None,
         is_system=part.get("system", False),
         roles=frozenset(part.get("roles", ())),
+        not_by_starter=part.get("notByStarter", False),
         payload=payload,
         actions=actions,
         updates=_updates(part),

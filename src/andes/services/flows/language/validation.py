@@ -6,7 +6,7 @@ from typing import Any
 from andes.services.flows.language import structure
 from andes.services.flows.language.budget import metered
 from andes.services.flows.language.catalogue import Catalogue
-from andes.services.flows.language.checks import actions, decisions, graph, senders, tasks, timers, updates
+from andes.services.flows.language.checks import actions, decisions, graph, senders, tasks, timers, updates, visibility
 from andes.services.flows.language.checks.draft import Draft, each, salvaged
 from andes.services.flows.language.report import Code, Error, Report, ReportIsFull
 from andes.services.flows.language.scope import Scope
@@ -43,6 +43,7 @@ def validate(document: Any, catalogue: Catalogue) -> list[Error]:
 
 def _check_meaning(draft: Draft) -> None:
     senders.check(draft)
+    visibility.check(draft)
     graph.check(draft)
     timers.check(draft)
     writes = updates.Writes(draft)

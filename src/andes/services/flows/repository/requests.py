@@ -97,7 +97,7 @@ class RequestRepository:
 
     async def about_orders(self, order_ids: Collection[str]) -> list[Request]:
         sql = f"{_WITHOUT_DATA} WHERE order_id = ANY ($1::text[]) ORDER BY id"
-        return _without_data(await self._database.fetch(sql, list(order_ids)))
+        return _without_data(await self._database.fetch_by_index(sql, list(order_ids)))
 
     async def expired(self, cutoff: datetime | None, after: tuple[datetime | None, str], limit: int) -> list[Request]:
         """Returns the requests that ended before the cutoff and are not erased, oldest first and without their data."""

@@ -154,7 +154,7 @@ class DispatchRepository:
     async def orders_to_consume(self) -> list[str]:
         """Some of the orders that have shipped units which the count now lacks."""
         due = f"SELECT DISTINCT order_id FROM (SELECT order_id {_POSTED} UNION ALL SELECT order_id {_COUNTED}) AS due"
-        return [row["order_id"] for row in await self._database.fetch(f"{due} LIMIT {_ORDERS_AT_ONCE}")]
+        return [row["order_id"] for row in await self._database.fetch_by_index(f"{due} LIMIT {_ORDERS_AT_ONCE}")]
 
     async def settle(self, tx: Transaction, order_ids: list[str]) -> None:
         """Marks the orders' parcels that the count now lacks."""

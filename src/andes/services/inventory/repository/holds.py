@@ -57,11 +57,12 @@ class HoldRepository:
         sql = """
             WITH gone AS (
                 DELETE FROM holds WHERE id = ANY (ARRAY(
-                    SELECT id FROM holds JOIN reservations ON order_id = id
-                    WHERE created_at < $1 AND status <> 'HELD' LIMIT 1000))
+                    SELECT id FROM holds
+                    WHERE created_at < $1 AND (SELECT status FROM reservations WHERE order_id = id) <> 'HELD'
+                    LIMIT 1000))
                 RETURNING id
             ), lines AS (DELETE FROM reservation_lines WHERE order_id = ANY (ARRAY(TABLE gone))
             ), reservations AS (DELETE FROM reservations WHERE order_id = ANY (ARRAY(TABLE gone)))
             SELECT count(*) FROM gone"""
-        while await self._database.value(sql, now - _KEPT_FOR):
+        while (await self._database.fetch_by_index(sql, now - _KEPT_FOR))[0]["count"]:
             pass

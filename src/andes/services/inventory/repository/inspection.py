@@ -166,7 +166,7 @@ class InspectionRepository:
         return [OverReservedLevel(*level) for _, *level in rows], rows[0]["count"] if rows else 0
 
     async def has_reserved_in(self, channel: str) -> bool:
-        return bool(await self._database.value("SELECT EXISTS (SELECT FROM reservations WHERE channel = $1)", channel))
+        return bool(await self._database.fetch_by_index("SELECT FROM reservations WHERE channel = $1 LIMIT 1", channel))
 
     async def level_pages(self) -> AsyncIterator[list[CountedLevel]]:
         # A level whose newest count was rejected is listed without a count.

@@ -36,7 +36,7 @@ class AuditRepository:
         return [row["id"] for row in rows]
 
     async def set_outcome(self, ids: list[int], outcome: str) -> None:
-        await self._database.execute("UPDATE staff_actions SET outcome = $2 WHERE id = ANY ($1)", ids, outcome)
+        await self._database.fetch_by_index("UPDATE staff_actions SET outcome = $2 WHERE id = ANY ($1)", ids, outcome)
 
     async def newest(self, subject: str | None, before: int, limit: int) -> list[StaffAction]:
         where, values = conditions({"id <": before, "subject =": subject}, first=2)

@@ -59,18 +59,13 @@ class Customers(v1.CustomerServiceBase):
         self._erasure = erasure
         self._keyring = keyring
 
-    async def personal_data(self, order_id: str) -> PersonalData | None:
-        """Returns None once the data has been erased."""
-        row = await self._orders.personal_data(order_id)
+    async def reveal_customer(self, message: v1.OrderRequest) -> v1.RevealedCustomer:
+        row = await self._orders.personal_data(message.order_id)
         if row is None:
             raise GRPCError(Status.NOT_FOUND, "there is no such order")
         if row.encrypted is None:
-            return None
-        return PersonalData.decrypt(row.encrypted, self._keyring, order_id).after(row.changes)
-
-    async def reveal_customer(self, message: v1.OrderRequest) -> v1.RevealedCustomer:
-        if (data := await self.personal_data(message.order_id)) is None:
             raise refused(phrase("its personal data has been erased"))
+        data = PersonalData.decrypt(row.encrypted, self._keyring, message.order_id).after(row.changes)
         return v1.RevealedCustomer(to_message(view_messages.CustomerDetails, unmasked(data)))
 
     async def list_customer_orders(self, message: v1.ListErasableOrdersRequest) -> v1.CustomerOrders:

@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 
 from grpclib import GRPCError, Status
 
+from andes.platform.crypto.encryption import Keyring
 from andes.platform.rpc.conversions import to_message
 from andes.platform.runtime.clock import Clock
 from andes.services.orders import views
 from andes.services.orders.admin import actions, customers, search, timeline, waiting_reasons
-from andes.services.orders.admin.customers import Customers
 from andes.services.orders.domain import refund_audit
+from andes.services.orders.personal_data import PersonalData
 from andes.services.orders.repository.orders import OrderRepository
 from andes.services.orders.repository.search import SearchRepository
 from andes.services.orders.repository.states import StateRepository, StateRow
@@ -34,7 +35,7 @@ class OrdersInspection(v1.OrdersInspectionServiceBase):
         searches: SearchRepository,
         states: StateRepository,
         statistics: StatisticsRepository,
-        people: Customers,
+        keyring: Keyring,
     ) -> None:
         self._clock = clock
         self._channels = channels
@@ -42,7 +43,7 @@ class OrdersInspection(v1.OrdersInspectionServiceBase):
         self._search = searches
         self._states = states
         self._statistics = statistics
-        self._people = people
+        self._keyring = keyring
 
     async def search_orders(self, message: v1.SearchOrdersRequest) -> v1.SearchOrdersResponse:
         page = await search.find_page(self._search, self._channels, message, self._clock.now())
@@ -53,15 +54,15 @@ class OrdersInspection(v1.OrdersInspectionServiceBase):
         return v1.NameOrdersResponse(view_messages.OrderNameList(names))
 
     async def describe_order(self, message: v1.TimelineRequest) -> v1.OrderDescription:
-        order = await self._orders.find(message.order_id)
-        if order is None:
+        if (found := await self._search.in_full(message.order_id)) is None:
             raise GRPCError(Status.NOT_FOUND, "there is no such order")
+        order, in_brief, encrypted = found
         steps = await self._orders.steps(order.id)
-        person = await self._people.personal_data(order.id)
+        person = PersonalData.decrypt(encrypted, self._keyring, order.id).after(order.changes) if encrypted else None
         return v1.OrderDescription(
             entries=list(timeline.entries(order, steps)),
             unshipped_phrase=phrase_message(said) if (said := waiting_reasons.of_unshipped(order)) else None,
-            summary=to_message(view_messages.FoundOrder, search.summary(await self._search.one(order.id))),
+            summary=to_message(view_messages.FoundOrder, search.summary(in_brief)),
             order=to_message(view_messages.Order, views.whole(order)),
             customer=to_message(view_messages.CustomerDetails, customers.masked(person)) if person else None,
             actions=actions.available(order, erased=person is None),

@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 from andes.platform.db.database import Database
 from andes.services.orders.domain.model import Order
-from andes.services.orders.repository.rows import SELECT_ORDERS, to_order
+from andes.services.orders.repository.rows import HAS_OPEN_DISPUTE, SELECT_ORDERS, to_order
 from andes.services.orders.repository.search import MOST_COUNTED
 from andes_contracts.enums import AttentionKind
 
 MOST_NAMED = 10
-# The overview asks every few seconds, so a partial index must serve each of these.
+# The overview asks every few seconds, so each query here needs a partial index that holds no closed order.
 _CONDITIONS = {
     AttentionKind.REFUNDS_FAILED: "waiting_for = 'REFUND_OWED'",
     AttentionKind.REFUNDS_DUE: "waiting_for = 'REFUND_DUE'",
     AttentionKind.CUSTOMERS_OWE: "waiting_for = 'DEBT'",
     AttentionKind.PARCEL_TASKS: "waiting_for = 'PARCEL_TASK'",
     AttentionKind.WAITING_ORDERS: "waiting_for IN ('STOCK', 'STOCK_CHECK')",
-    AttentionKind.OPEN_DISPUTES: """disputes <> '[]' AND disputes @> '[{"status": "OPEN"}]'""",
+    AttentionKind.OPEN_DISPUTES: HAS_OPEN_DISPUTE,
 }
 _BY_KIND = " UNION ALL ".join(
     f"""(
@@ -40,11 +40,11 @@ class AttentionRepository:
         self._database = database
 
     async def oldest_of_each_kind(self) -> list[FlaggedOrder]:
-        return [FlaggedOrder(*row) for row in await self._database.fetch(_BY_KIND)]
+        return [FlaggedOrder(*row) for row in await self._database.fetch_by_index(_BY_KIND)]
 
     async def unshipped_with_money_taken_back(self) -> list[Order]:
         """The orders that may still ship, and have had a dispute or a refund that Andes did not make."""
-        rows = await self._database.fetch(f"""
+        rows = await self._database.fetch_by_index(f"""
             {SELECT_ORDERS} WHERE (outside_refunds <> '[]' OR disputes <> '[]')
                 AND (has_units_to_ship OR status IN ('PENDING_PAYMENT', 'AWAITING_STOCK'))
             LIMIT {MOST_COUNTED}

@@ -5,11 +5,15 @@ from datetime import datetime
 from typing import NamedTuple
 
 from andes.platform.db.database import Database, Transaction
-from andes.shared.payment_gateway import DisputeStatus
+from andes.services.orders.repository.rows import HAS_OPEN_DISPUTE
 
 _SELECT = "SELECT id, external_order_id, status, waiting_for, personal_data IS NULL FROM orders"
 # An order that was rebuilt from its events after a restore has a customer id, but no name or address.
 _HOLDS_DATA = "(personal_data IS NOT NULL OR purchase ->> 'customer_id' IS NOT NULL)"
+# $1 is the cutoff. An order with an open dispute is kept, because its data may be the retailer's evidence.
+_IS_EXPIRED = (
+    f"status IN ('CANCELLED', 'DELIVERED') AND waiting_for IS NULL AND updated_at < $1 AND NOT {HAS_OPEN_DISPUTE}"
+)
 
 
 class OrderProgress(NamedTuple):
@@ -44,16 +48,11 @@ class ErasureRepository:
     async def expired(
         self, cutoff: datetime | None, after: tuple[datetime | None, str], limit: int
     ) -> list[tuple[datetime, str]]:
-        """The last change and the id of closed orders that still hold personal data, oldest first.
-
-        An order with an open dispute is left out, because its data may be the retailer's evidence.
-        """
+        """The last change and the id of expired orders that still hold personal data, oldest first."""
         rows = await self._database.fetch_by_index(
             f"""
             SELECT updated_at, id FROM orders
-            WHERE status IN ('CANCELLED', 'DELIVERED') AND waiting_for IS NULL AND {_HOLDS_DATA}
-                AND updated_at < $1 AND (updated_at, id) > (coalesce($2::timestamptz, '-infinity'), $3)
-                AND NOT disputes @> '[{{"status": "{DisputeStatus.OPEN}"}}]'
+            WHERE {_IS_EXPIRED} AND {_HOLDS_DATA} AND (updated_at, id) > (coalesce($2::timestamptz, '-infinity'), $3)
             ORDER BY updated_at, id LIMIT $4
             """,
             *(cutoff, *after, limit),
@@ -61,8 +60,13 @@ class ErasureRepository:
         return [(updated_at, order_id) for updated_at, order_id in rows]
 
     async def unerased(self, order_ids: Sequence[str]) -> list[str]:
-        rows = await self._database.fetch(f"SELECT id FROM orders WHERE id = ANY ($1) AND {_HOLDS_DATA}", order_ids)
-        return [order_id for (order_id,) in rows]
+        sql = f"SELECT id FROM orders WHERE id = ANY ($1) AND {_HOLDS_DATA}"
+        return [order_id for (order_id,) in await self._database.fetch_by_index(sql, order_ids)]
+
+    async def lock_unerased(self, tx: Transaction, order_ids: Sequence[str], cutoff: datetime) -> dict[str, bool]:
+        """Locks those of these orders that still hold personal data, and says of each whether it is expired."""
+        sql = f"SELECT id, {_IS_EXPIRED} FROM orders WHERE id = ANY ($2) AND {_HOLDS_DATA} ORDER BY id FOR UPDATE"
+        return {row[0]: row[1] for row in await tx.fetch(sql, cutoff, order_ids)}
 
     async def lock(self, tx: Transaction, order_ids: Sequence[str]) -> list[OrderProgress]:
         rows = await tx.fetch(f"{_SELECT} WHERE id = ANY ($1::text[]) ORDER BY id FOR UPDATE", order_ids)

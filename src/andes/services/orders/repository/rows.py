@@ -75,5 +75,8 @@ PARTNERS = """
     )"""
 
 
+# It is written into a query as it stands, since PostgreSQL would not match a parameter to its partial index.
+HAS_OPEN_DISPUTE = """disputes @> '[{"status": "OPEN"}]'"""
+
 # The moment from which a waiting order counts as late. A customer who may still pay is not late.
 DUE = "CASE waiting_for WHEN 'PAYMENT' THEN reservation_expires_at ELSE waiting_since END"

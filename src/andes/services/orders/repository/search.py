@@ -10,8 +10,17 @@ from asyncpg import Record
 from andes.platform.db.database import Database
 from andes.platform.runtime import ids
 from andes.services.orders.domain.model import Order
-from andes.services.orders.repository.rows import DUE, PARTNERS, WHOLE_IF_REFUNDED, from_json
+from andes.services.orders.repository.rows import (
+    DUE,
+    HAS_OPEN_DISPUTE,
+    PARTNERS,
+    STORED,
+    WHOLE_IF_REFUNDED,
+    from_json,
+    to_order,
+)
 from andes.shared.channels import Channels
+from andes.shared.payment_gateway import DisputeStatus
 
 MOST_COUNTED = 10_000
 _MONEY_OWED = "waiting_for IN ('REFUND_OWED', 'REFUND_DUE', 'DEBT')"
@@ -22,16 +31,16 @@ _STUCK = f"waiting_for <> 'STOCK' AND (waiting_for IN ('OPERATOR', 'PARCEL_TASK'
 _LATE_TO_SHIP = """
     has_units_to_ship AND created_at <= $3
     AND created_at <= coalesce(($2::jsonb ->> (purchase ->> 'channel'))::timestamptz, $1)"""
-_SELECT = f"""
-    SELECT id, external_order_id, partner_id, trace[1] AS correlation_id, status, created_at,
+_IN_BRIEF = f"""
+    id, external_order_id, partner_id, trace[1] AS correlation_id, status, created_at,
         purchase ->> 'channel' AS channel, purchase ->> 'total' AS total, purchase ->> 'currency' AS currency,
         coalesce(allocations -> 0 ->> 'store_id', purchase ->> 'store_id') AS store_id,
         waiting_for, waiting_since, payment_status, void_requested, oms_refusal,
         CASE WHEN waiting_for = 'PARCEL_TASK'
             THEN jsonb_path_query_first(parcel_tasks, '$[*] ? (@.closed_at == null)') ->> 'kind' END AS open_task,
         CASE WHEN {_MONEY_OWED} THEN {WHOLE_IF_REFUNDED} END AS in_arrears,
-        CASE WHEN disputes <> '[]' THEN {WHOLE_IF_REFUNDED} END AS disputed
-    FROM orders"""
+        CASE WHEN disputes <> '[]' THEN {WHOLE_IF_REFUNDED} END AS disputed"""
+_SELECT = f"SELECT {_IN_BRIEF} FROM orders"
 # Sorts after every order id.
 _LAST = "~"
 
@@ -62,6 +71,13 @@ class OrderRow(NamedTuple):
     disputed: Order | None
 
 
+class OrderInFull(NamedTuple):
+    order: Order
+    in_brief: OrderRow
+    # Encrypted. None once it has been erased.
+    personal_data: bytes | None
+
+
 class WaitingCount(NamedTuple):
     step: str
     orders: int
@@ -74,9 +90,11 @@ class SearchRepository:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def one(self, order_id: str) -> OrderRow:
-        (row,) = await self._database.fetch(f"{_SELECT} WHERE id = $1", order_id)
-        return _to_row(row)
+    async def in_full(self, order_id: str) -> OrderInFull | None:
+        """One read, so that the parts agree even while the order changes."""
+        sql = f"SELECT {_IN_BRIEF}, {', '.join(STORED)}, personal_data FROM orders WHERE id = $1"
+        row = await self._database.row(sql, order_id)
+        return OrderInFull(to_order(row), _to_row(row), row["personal_data"]) if row else None
 
     async def newest(self, limit: int, cursor: str | None) -> list[OrderRow]:
         rows = await self._database.fetch(f"{_SELECT} WHERE id < $1 ORDER BY id DESC LIMIT $2", cursor or _LAST, limit)
@@ -113,7 +131,8 @@ class SearchRepository:
         return [_to_row(row) for row in await self._database.fetch(sql, cursor or "", limit)]
 
     async def with_disputes(self, status: str | None, limit: int, cursor: str | None) -> list[OrderRow]:
-        sql = f"{_SELECT} WHERE disputes <> '[]' AND disputes @> $1::jsonb AND id < $2 ORDER BY id DESC LIMIT $3"
+        indexed = HAS_OPEN_DISPUTE if status == DisputeStatus.OPEN else "disputes <> '[]'"
+        sql = f"{_SELECT} WHERE {indexed} AND disputes @> $1::jsonb AND id < $2 ORDER BY id DESC LIMIT $3"
         wanted = json.dumps([{"status": status}] if status else [])
         return [_to_row(row) for row in await self._database.fetch(sql, wanted, cursor or _LAST, limit)]
 
@@ -129,7 +148,8 @@ class SearchRepository:
         """Without those with money owed, it leaves out parcels' tasks too. Both are counted as kinds of their own."""
         stuck = _STUCK if with_money_owed else f"{_STUCK} AND NOT {_MONEY_OWED} AND waiting_for <> 'PARCEL_TASK'"
         sql = f"SELECT count(*) FROM (SELECT FROM orders WHERE {stuck} LIMIT {MOST_COUNTED}) AS stuck"
-        return int(await self._database.value(sql, due_before))
+        ((count,),) = await self._database.fetch_by_index(sql, due_before)
+        return int(count)
 
     async def late_to_ship(
         self, channels: Channels, now: datetime, days: int | None, limit: int, cursor: str | None
@@ -143,7 +163,8 @@ class SearchRepository:
 
     async def count_late_to_ship(self, channels: Channels, now: datetime) -> int:
         sql = f"SELECT count(*) FROM (SELECT FROM orders WHERE {_LATE_TO_SHIP} LIMIT {MOST_COUNTED}) AS late"
-        return int(await self._database.value(sql, *_placed_by(channels, now, None)))
+        ((count,),) = await self._database.fetch_by_index(sql, *_placed_by(channels, now, None))
+        return int(count)
 
     async def order_ids_by_name(self, names: Collection[str]) -> dict[str, list[str]]:
         """A file may name an order by our id or by its partner's, and two partners may use the same one."""
@@ -164,10 +185,10 @@ class SearchRepository:
     async def with_oms_ids(self, oms_order_ids: Collection[str]) -> dict[str, tuple[str, str]]:
         """The partner and the external id of each order that has one of these."""
         sql = "SELECT oms_order_id, partner_id, external_order_id FROM orders WHERE oms_order_id = ANY ($1::text[])"
-        return {row[0]: (row[1], row[2]) for row in await self._database.fetch(sql, list(oms_order_ids))}
+        return {row[0]: (row[1], row[2]) for row in await self._database.fetch_by_index(sql, list(oms_order_ids))}
 
     async def count_waiting(self) -> list[WaitingCount]:
-        rows = await self._database.fetch(
+        rows = await self._database.fetch_by_index(
             f"SELECT waiting_for, count(*), min({DUE}) FROM orders WHERE waiting_for <> 'STOCK' GROUP BY waiting_for"
         )
         return [WaitingCount(*row) for row in rows]
@@ -182,9 +203,5 @@ def _placed_by(channels: Channels, now: datetime, days: int | None) -> tuple[dat
 
 
 def _to_row(row: Record) -> OrderRow:
-    return OrderRow(**_with_order(row, "in_arrears", "disputed"))
-
-
-def _with_order(row: Record, *names: str) -> dict[str, Any]:
-    """The row's values, with the JSON in each of these columns read as an order."""
-    return dict(row.items()) | {name: from_json(row[name]) if row[name] else None for name in names}
+    orders: dict[str, Any] = {name: row[name] and from_json(row[name]) for name in ("in_arrears", "disputed")}
+    return OrderRow(**{name: row[name] for name in OrderRow._fields} | orders)

@@ -24,6 +24,7 @@ __all__ = (
     "DispatchRefusal",
     "Done",
     "EndOrderRequest",
+    "EraseExpiredOrdersRequest",
     "EraseRequestsResponse",
     "ExpiredRecord",
     "ExpiredRecords",
@@ -421,6 +422,21 @@ default_message_pool.register_message("andes.operations.v1", "EndOrderRequest", 
 
 
 @dataclass(eq=False, repr=False)
+class EraseExpiredOrdersRequest(betterproto2.Message):
+    order_ids: "list[str]" = betterproto2.field(1, betterproto2.TYPE_STRING, repeated=True)
+
+    cutoff: "datetime.datetime | None" = betterproto2.field(
+        2, betterproto2.TYPE_MESSAGE, unwrap=lambda: ___google__protobuf__.Timestamp, optional=True
+    )
+    """
+    As when they were listed.
+    """
+
+
+default_message_pool.register_message("andes.operations.v1", "EraseExpiredOrdersRequest", EraseExpiredOrdersRequest)
+
+
+@dataclass(eq=False, repr=False)
 class EraseRequestsResponse(betterproto2.Message):
     requests: "int" = betterproto2.field(1, betterproto2.TYPE_INT64)
     """
@@ -720,7 +736,7 @@ class KeyUse(betterproto2.Message):
         4, betterproto2.TYPE_MAP, map_meta=betterproto2.map_meta(betterproto2.TYPE_STRING, betterproto2.TYPE_INT64)
     )
     """
-    By key name: how many stored values need it.
+    By key name: how many stored values need it. Counting stops at 10,000 in each column.
     """
 
     chosen: "str | None" = betterproto2.field(5, betterproto2.TYPE_STRING, optional=True)
@@ -2304,7 +2320,7 @@ class OrderRepairServiceStub(betterproto2_grpclib.ServiceStub):
 
 class OrderRetentionServiceStub(betterproto2_grpclib.ServiceStub):
     """
-    Lets operations find the orders whose personal data has been kept for long enough.
+    Lets operations find and erase the orders whose personal data has been kept for long enough.
     """
 
     async def list_expired_orders(
@@ -2342,6 +2358,28 @@ class OrderRetentionServiceStub(betterproto2_grpclib.ServiceStub):
 
         return await self._unary_unary(
             "/andes.operations.v1.OrderRetentionService/ListUnerasedOrders",
+            message,
+            OrderIds,
+            timeout=timeout,
+            deadline=deadline,
+            metadata=metadata,
+        )
+
+    async def erase_expired_orders(
+        self,
+        message: "EraseExpiredOrdersRequest",
+        *,
+        timeout: "float | None" = None,
+        deadline: "Deadline | None" = None,
+        metadata: "MetadataLike | None" = None,
+    ) -> "OrderIds":
+        """
+        Erases those of these orders that still hold personal data, and returns them. It erases none, and fails with
+        FAILED_PRECONDITION, if one of them is no longer expired.
+        """
+
+        return await self._unary_unary(
+            "/andes.operations.v1.OrderRetentionService/EraseExpiredOrders",
             message,
             OrderIds,
             timeout=timeout,
@@ -3691,7 +3729,7 @@ class OrderRepairServiceBase(betterproto2_grpclib.ServiceBase):
 
 class OrderRetentionServiceBase(betterproto2_grpclib.ServiceBase):
     """
-    Lets operations find the orders whose personal data has been kept for long enough.
+    Lets operations find and erase the orders whose personal data has been kept for long enough.
     """
 
     async def list_expired_orders(self, message: "ListExpiredRequest") -> "ExpiredRecords":
@@ -3704,6 +3742,14 @@ class OrderRetentionServiceBase(betterproto2_grpclib.ServiceBase):
     async def list_unerased_orders(self, message: "OrderIds") -> "OrderIds":
         """
         Those of these orders that still hold personal data.
+        """
+
+        raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
+
+    async def erase_expired_orders(self, message: "EraseExpiredOrdersRequest") -> "OrderIds":
+        """
+        Erases those of these orders that still hold personal data, and returns them. It erases none, and fails with
+        FAILED_PRECONDITION, if one of them is no longer expired.
         """
 
         raise grpclib.GRPCError(grpclib.const.Status.UNIMPLEMENTED)
@@ -3722,6 +3768,14 @@ class OrderRetentionServiceBase(betterproto2_grpclib.ServiceBase):
         response = await self.list_unerased_orders(request)
         await stream.send_message(response)
 
+    async def __rpc_erase_expired_orders(
+        self, stream: "grpclib.server.Stream[EraseExpiredOrdersRequest, OrderIds]"
+    ) -> None:
+        request = await stream.recv_message()
+        assert request is not None
+        response = await self.erase_expired_orders(request)
+        await stream.send_message(response)
+
     def __mapping__(self) -> "dict[str, grpclib.const.Handler]":
         return {
             "/andes.operations.v1.OrderRetentionService/ListExpiredOrders": grpclib.const.Handler(
@@ -3734,6 +3788,12 @@ class OrderRetentionServiceBase(betterproto2_grpclib.ServiceBase):
                 self.__rpc_list_unerased_orders,
                 grpclib.const.Cardinality.UNARY_UNARY,
                 OrderIds,
+                OrderIds,
+            ),
+            "/andes.operations.v1.OrderRetentionService/EraseExpiredOrders": grpclib.const.Handler(
+                self.__rpc_erase_expired_orders,
+                grpclib.const.Cardinality.UNARY_UNARY,
+                EraseExpiredOrdersRequest,
                 OrderIds,
             ),
         }

@@ -41,6 +41,8 @@ def _check_trigger(draft: Draft, transition: Part, place: Place) -> None:
             draft.add((*place, "roles"), Code.MISSING_ROLES, message)
         return
     trigger, *surplus = triggers
+    if transition.get("notByStarter"):
+        surplus.append("notByStarter")
     if trigger == "automatic":
         if "inputSchema" in transition:
             message = phrase('An automatic transition gets no payload. Remove "inputSchema", or "automatic".')
