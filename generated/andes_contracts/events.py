@@ -1834,6 +1834,10 @@ class OrderAccepted(Model):
     waits_after_decline: Annotated[
         StrictBool | None, Field(alias="waitsAfterDecline")
     ] = None
+    is_sourced: Annotated[
+        StrictBool | None,
+        Field(alias="isSourced", description="The order named no store."),
+    ] = None
     prepaid: list[Prepaid] | None = None
     sale: Sale | None = None
 

@@ -1977,6 +1977,7 @@ components:
         paymentMode: {$ref: '../vocabulary.yaml#/components/schemas/PaymentMode'}
         paymentMethod: {type: string}
         waitsAfterDecline: {type: boolean}
+        isSourced: {type: boolean, description: The order named no store.}
         prepaid: {type: array, items: {$ref: '../vocabulary.yaml#/components/schemas/Prepaid'}}
         sale: {$ref: '#/components/schemas/Sale'}
     Sale:

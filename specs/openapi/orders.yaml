@@ -292,7 +292,7 @@ components:
       description: >-
         Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest
         locations, and are not kept. For a delivery, `line1` and `city` must not be blank and `country` must exist,
-        unless the order is already sold.
+        unless the payment mode is `EXTERNAL`.
       additionalProperties: false
       required: [line1, city, country]
       properties:

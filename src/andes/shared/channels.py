@@ -55,9 +55,6 @@ class ChannelPolicy(BaseModel):
         by_method = {str(name): seconds for name, seconds in {**defaults, **self.method_reservation_seconds}.items()}
         return timedelta(seconds=by_method.get(method or "", self.reservation_seconds))
 
-    def takes_as_sold(self, payment_mode: str) -> bool:
-        return self.accepts_sold_orders and payment_mode == "EXTERNAL"
-
     def is_stale(self, as_of: datetime, now: datetime) -> bool:
         return (now - as_of).total_seconds() > self.stale_seconds
 

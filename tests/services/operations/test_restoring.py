@@ -13,6 +13,7 @@ from tests.services.operations.conftest import Staff
 from tests.support.databases import DATABASES
 from tests.support.orders import order_body
 from tests.support.process import ANDES, run
+from tests.support.stores import set_locations
 from tests.support.waiting import eventually
 from tests.support.webhooks import subscribe
 
@@ -37,7 +38,10 @@ async def refunded(layer, order_id, amount):
 async def a_day_with_a_backup(layer, backups, names, endpoint):
     await layer.sell(A=ON_HAND)
     await subscribe(layer, endpoint)
+    await set_locations(layer, BOG_01={})
     day = SimpleNamespace(body=order_body(("A", 3)))
+    # The retry of this order must be recognised, though the store that Andes chose is not in its request.
+    del day.body["fulfillment"]["storeId"]
     day.delivered_since, day.cancelled_since = await layer.registered(("A", 2)), await layer.registered()
     await layer.outage("gateway")
     day.charged_since = await layer.place(("A", 2))

@@ -48,6 +48,7 @@ def test_a_delivery_needs_a_street_a_city_and_a_country_that_exists():
         ("fulfillment.address.country", "WRONG_FORMAT"),
     }
     assert read(body | {"fulfillment": body["fulfillment"] | {"type": "PICKUP"}}).fulfillment_type == "PICKUP"
+    assert read(order_body(token=None, fulfillment=body["fulfillment"])).payment_mode == "EXTERNAL"
     body["fulfillment"]["address"] = {"line1": "Rruga B", "city": "Prishtina", "country": "XK"}
     assert read(body).fulfillment_type == "DELIVERY"
 

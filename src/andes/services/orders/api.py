@@ -16,7 +16,6 @@ from andes.services.orders.placement import Placement
 from andes.services.orders.repository.orders import OrderRepository
 from andes.services.orders.waiting_orders import WaitingOrders
 from andes.shared.caller import Caller
-from andes.shared.channels import Channels
 from andes.shared.phrases import phrase_of
 from andes.shared.problems import FieldProblem, Problem, invalid
 from andes_contracts import events, routes
@@ -32,7 +31,6 @@ _CODES = {"eventId": Code.IDEMPOTENCY_KEY_REUSED, "occurredAt": Code.VALIDATION_
 class OrdersApi(routes.OrdersApi[Call]):
     def __init__(
         self,
-        channels: Channels,
         orders: OrderRepository,
         admission: Admission,
         intake: PaymentIntake,
@@ -40,7 +38,6 @@ class OrdersApi(routes.OrdersApi[Call]):
         attempts: PaymentAttempts,
         waiting: WaitingOrders,
     ) -> None:
-        self._channels = channels
         self._orders = orders
         self._admission = admission
         self._intake = intake
@@ -57,8 +54,7 @@ class OrdersApi(routes.OrdersApi[Call]):
         if body.prepaid and PaymentMode.EXTERNAL not in call.caller.payment_modes:
             # The partner says that it has this money, which is what the EXTERNAL mode trusts it to say.
             raise Problem(Code.CHANNEL_NOT_ALLOWED, [FieldProblem("prepaid", FieldCode.PREPAID_NOT_ALLOWED)])
-        is_sold = self._channels[channel].takes_as_sold(body.payment.mode)
-        purchase = validation.read_purchase(body, channel, is_sold=is_sold)
+        purchase = validation.read_purchase(body, channel)
         tender = self._intake.of_order(body, purchase)
         async with self._admission.admitting(call.caller.partner, channel):
             return await self._placement.place(call, idempotency_key, body, purchase, tender)

@@ -31,7 +31,7 @@ from andes.shared.channels import Channels
 from andes.shared.errors import Unavailable
 from andes.shared.oms_capabilities import OmsCapabilities
 from andes.shared.problems import FieldProblem, Problem
-from andes_contracts.enums import OrderStatus
+from andes_contracts.enums import OrderStatus, PaymentMode
 from andes_contracts.models import OrderRequest, OrderSummary
 from andes_contracts.problems import Code, FieldCode
 from andes_contracts.routes import Reply
@@ -138,7 +138,7 @@ class Placement:
         versions = await self._pricebook.versions(
             purchase.units(), purchase.channel, purchase.customer_id, now - policy.reservation_time
         )
-        if policy.takes_as_sold(purchase.payment_mode):
+        if policy.accepts_sold_orders and purchase.payment_mode is PaymentMode.EXTERNAL:
             purchase = price_check.accept_as_sold(purchase, list(call.caller.stores), versions, policy, now)
         else:
             purchase = price_check.check_prices(purchase, versions, policy, now)

@@ -85,7 +85,7 @@ def mount(
     host.add_routes(bind_fulfillment(FulfillmentApi(host, orders, reports)))
     intake = PaymentIntake(channels, gateways, oms)
     attempts = PaymentAttempts(host, channels, keys, orders, intake, inventory_client, saga)
-    host.add_routes(bind_orders(OrdersApi(channels, orders, admission, intake, placement, attempts, waiting)))
+    host.add_routes(bind_orders(OrdersApi(orders, admission, intake, placement, attempts, waiting)))
     host.add_rpc(OwnershipService(orders), to="flows")
     host.add_rpc(OrderDescriptions(clock, orders, pricebook), to="flows")
     host.add_rpc(DeliveryDetailsService(orders, keys.personal_data), to="oms")

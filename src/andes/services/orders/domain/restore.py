@@ -107,7 +107,7 @@ def order_from(history: History, registration: events.RegisterOrder | None, rese
         channel=accepted.channel,
         customer_id=bought.customer_id if bought else None,
         fulfillment_type=bought.fulfillment_type if bought else "",
-        store_id=registration.location_id if registration else "",
+        store_id=(None if accepted.is_sourced else registration.location_id) if registration else "",
         payment_mode=mode,
         currency=accepted.total.currency,
         total=total,

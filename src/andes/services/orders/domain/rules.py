@@ -38,6 +38,7 @@ def on_accepted(order: Order) -> Decision:
             payment_mode=purchase.payment_mode,
             payment_method=purchase.payment_method,
             waits_after_decline=purchase.waits_after_decline,
+            is_sourced=purchase.store_id is None,
             prepaid=messages.prepaid_of(order, purchase.prepaid),
             sale=messages.sale_of(purchase),
         )

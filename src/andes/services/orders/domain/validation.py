@@ -17,12 +17,10 @@ from andes_contracts.problems import FieldCode
 _DEFAULT_METHODS = {"CAPTURE": "CARD", "AUTHORIZE": "CARD", "ON_DELIVERY": "CASH"}
 
 
-def read_purchase(request: OrderRequest, channel: str, *, is_sold: bool = False) -> Purchase:
+def read_purchase(request: OrderRequest, channel: str) -> Purchase:
     """Raises a 400 that names every field at fault."""
     purchase = purchase_of(request, channel)
-    # To refuse a sold order would lose it, and a marketplace may hide the address. Staff can change it later.
-    undeliverable = () if is_sold else _undeliverable(request)
-    refuse_if_any([*_missing_or_misplaced(request), *undeliverable, *_wrong_amounts(purchase)])
+    refuse_if_any([*_missing_or_misplaced(request), *_undeliverable(request), *_wrong_amounts(purchase)])
     return purchase
 
 
@@ -75,6 +73,9 @@ def _missing_or_misplaced(request: OrderRequest) -> Iterator[FieldProblem]:
 
 
 def _undeliverable(request: OrderRequest) -> Iterator[FieldProblem]:
+    # To refuse an order that the partner has been paid for would lose it, and a marketplace may hide the address.
+    if request.payment.mode is PaymentMode.EXTERNAL:
+        return
     if request.fulfillment.type == "DELIVERY" and (address := request.fulfillment.address):
         for name, text in (("line1", address.line1), ("city", address.city)):
             if not text.strip():
