@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import json
 import os
+import pickle
 import secrets
 import shutil
 import signal
@@ -35,6 +36,7 @@ async def main(options, folder):
         if options.plant:
             await bugs.plant(running, options.plant, installation.served)
         result = await trial.run()
+    (folder / "result.pickle").write_bytes(pickle.dumps(result))
     lines = (line for served in installation.served for line in served.output.read_text().splitlines())
     alerts = Counter(json.loads(line)["event"] for line in lines if '"alert": true' in line)
     found = dict.fromkeys((*KINDS, "andes check", *["recovery"] * plan.restore), 0) | Counter(

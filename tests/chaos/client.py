@@ -24,14 +24,18 @@ class Answer(NamedTuple):
 class Client:
     def __init__(self, http, installation):
         self.replies = Counter()
+        # Answers that no state of the layer would explain.
+        self.wrong_answers = []
         self._http, self._installation = http, installation
         self._turns, self._failed_at = count(), {}
 
-    async def call(self, service, method, path, client, body=None, key=None, **query):
+    async def call(self, service, method, path, client, body=None, key=None, *, expect=None, **query):
         pause, headers = 0.1, {"Idempotency-Key": str(key)} if key else {}
         while True:
             headers["Authorization"] = f"Bearer {await self._installation.token(client)}"
             if answer := await self._try(self._url_of(service), method, path, json=body, params=query, headers=headers):
+                if expect not in (None, answer.status):
+                    self.wrong_answers.append(f"{method} {path} got {answer}")
                 return answer
             await asyncio.sleep(pause)
             pause = min(2 * pause, 2)
@@ -62,4 +66,6 @@ class Client:
             self._failed_at[url] = time.monotonic()
             return None
         self.replies[f"{got.status} {reply.get('code', '')}".strip()] += 1
+        if got.status == 500:
+            self.wrong_answers.append(f"{method} {path} got {reply}")
         return None if got.status >= 500 or "Retry-After" in got.headers else Answer(got.status, reply)

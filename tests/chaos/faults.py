@@ -28,7 +28,7 @@ class Fault(NamedTuple):
 
 
 def plan(rig, chance, count, longest):
-    """Each thirteen have every kind of fault, so that even a short run meets them all."""
+    """The first eleven are one of each kind, so that even a short run meets them all. Later, the brief ones abound."""
     processes, links = _dealt(rig.installation.served, chance), _dealt(rig.links, chance)
     brokers, faults = _dealt(rig.brokers.nodes, chance), []
     while len(faults) < count:
@@ -41,10 +41,10 @@ def plan(rig, chance, count, longest):
             ("machine vanished", _MACHINE, _MACHINE, partial(_vanished, rig)),
             ("machine cut off", _MACHINE, _MACHINE, partial(_cut_off, rig)),
         ]
-        for served in (next(processes) for _ in range(3)):
+        for served in (next(processes) for _ in range(5 if faults else 1)):
             target = _MACHINE if served.machine is rig.machine else served.label
             hand.append(("process killed", served.label, target, partial(_process_killed, served)))
-        for how, name in zip(CUTS, links, strict=False):
+        for how, name in zip(CUTS * (3 if faults else 1), links, strict=False):
             hand.append((f"link {how}", f"to {name}", f"to {name}", partial(_cut, rig.links[name], how)))
         chance.shuffle(hand)
         faults += [Fault(*named, chance.uniform(1, longest), happening) for *named, happening in hand]

@@ -59,8 +59,7 @@ class Retailer:
         async def report():
             sale = {"saleId": sale_id, "storeId": store, "soldAt": datetime.now(UTC).isoformat()}
             sale["lines"] = [{"sku": sku, "quantity": units}]
-            answer = await self._client.call("inventory", "POST", "/v1/store-sales", "store", sale)
-            assert answer.status == 202, answer
+            await self._client.call("inventory", "POST", "/v1/store-sales", "store", sale, expect=202)
             self.done["till sales"] += 1
             if reported:
                 reported.set()

@@ -24,7 +24,7 @@ REPLICAS = (0, 1)
 _SIMULATORS, _TO_POSTGRES, _TO_INVENTORY, _TO_SYSTEMS = 8400, 8501, 8502, 8503
 # These end in the middle of most faults, so late payments must be voided, refunded or owed.
 _BRIEF_SECONDS = 5
-SALE_LAG_SECONDS = 30
+_SALE_LAG_SECONDS, _RESTART_SECONDS = 30, 5
 
 
 @dataclass
@@ -90,7 +90,7 @@ def _settings(brokers, reservation_seconds):
         },
         "gateways": {"wompi": wompi},
         "flows": {"types": dict.fromkeys(seed_data.REQUEST_TYPES, True), "install_shipped": True},
-        "sale_lag_seconds": SALE_LAG_SECONDS,
+        "sale_lag_seconds": _SALE_LAG_SECONDS,
     }
     return {f"ANDES_{name.upper()}": json.dumps(section) for name, section in sections.items()}
 
@@ -117,6 +117,7 @@ async def restart(*processes):
 
     async def is_ready(served):
         if served.process is None or served.process.poll() is not None:
+            await asyncio.sleep(_RESTART_SECONDS if served.process and served.process.returncode > 0 else 0)
             served.launch()
         with suppress(httpx.TransportError):
             return (await served.http.get("/readyz", timeout=5)).status_code == 200

@@ -91,7 +91,7 @@ class Shoppers:
         elif basket.afterwards == "not collected":
             await self._retailer.registered(order_id)
             ready = {"eventId": basket.name, "orderId": order_id, "type": "READY_FOR_PICKUP"}
-            await self._call("orders", "POST", "/v1/fulfillment-events", "store", ready)
+            await self._call("orders", "POST", "/v1/fulfillment-events", "store", ready, expect=202)
         else:
             await self._retailer.ship(order_id, deliver=basket.afterwards != "shipped")
         if basket.afterwards == "returned":
@@ -104,6 +104,6 @@ class Shoppers:
             basket.request_ids.update(await asyncio.gather(*returns))
 
     async def _request(self, client, kind, **data):
-        answer = await self._call("flows", "POST", "/v1/requests", client, {"type": kind, "data": data}, uuid4())
-        assert answer.status == 202, answer
-        return answer.body["requestId"]
+        body = {"type": kind, "data": data}
+        answer = await self._call("flows", "POST", "/v1/requests", client, body, uuid4(), expect=202)
+        return answer.body.get("requestId")

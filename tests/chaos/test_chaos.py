@@ -19,7 +19,7 @@ def test_a_short_run_keeps_the_promise_and_outlives_a_restore_and_then_a_planted
 
 async def _two_trials(folder):
     async with rig.running(folder, small=True) as running:
-        plan = Plan(seed=1, orders=200, faults=13, baskets_a_second=3, longest_fault_seconds=3, restore=True)
+        plan = Plan(seed=1, orders=200, faults=11, baskets_a_second=3, longest_fault_seconds=3, restore=True)
         sound = await Trial(running, plan).stock_up()
         planted = await Trial(running, Plan(seed=2, orders=60, faults=0)).stock_up()
 

@@ -48,6 +48,7 @@ class Plan:
 class Result:
     findings: list
     figures: dict
+    evidence: Evidence
 
 
 class Trial:
@@ -87,10 +88,8 @@ class Trial:
             figures = figures_of(evidence, self._injector, self._client, self._retailer) | {"Seconds": seconds}
             if self._plan.restore and not findings:
                 findings, figures["Recovery"] = await self._restore(evidence)
-        errors = [
-            Finding("wrong answer", f"{n} of {reply}") for reply, n in self._client.replies.items() if "500" in reply
-        ]
-        return Result(findings + errors, figures)
+        findings += [Finding("wrong answer", detail) for detail in self._client.wrong_answers]
+        return Result(findings, figures, evidence)
 
     def _seconds(self):
         return round(time.monotonic() - self._began)
@@ -152,6 +151,9 @@ class Trial:
 
     async def _settle(self, judge=judge):
         deadline = time.monotonic() + self._plan.patience_seconds
+        # The evidence of a long run is costly to read, so there is no look while many orders are clearly under way.
+        while self._shoppers.undecided > 20 and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(1)
         while True:
             began = time.monotonic()
             for task in filter(asyncio.Task.done, self._later):
@@ -161,7 +163,7 @@ class Trial:
             if not findings or any(finding.kind in FINAL for finding in findings) or began > deadline:
                 return evidence, findings
             self._say(
-                f"waiting for {dict(Counter(finding.kind for finding in findings))}, such as {findings[0].detail}"
+                f"waiting for {dict(Counter(finding.kind for finding in findings))}, such as {findings[0].detail:.150}"
             )
             await asyncio.sleep(max(3, 2 * (time.monotonic() - began)))
 
