@@ -1609,6 +1609,43 @@ class CountColumns(Model):
     sequences: list[Sequence]
 
 
+class ProductBatch(Model):
+    sku: Annotated[
+        StrictStr,
+        Field(
+            description="The first row's. All the rows belong to the same partition."
+        ),
+    ]
+    rows: list[ProductChanged]
+
+
+class PriceBatch(Model):
+    sku: Annotated[
+        StrictStr,
+        Field(
+            description="The first row's. All the rows belong to the same partition."
+        ),
+    ]
+    rows: list[PriceChanged]
+
+
+class StockLevelBatch(Model):
+    sku: Annotated[
+        StrictStr,
+        Field(
+            description="The first row's. All the rows belong to the same partition."
+        ),
+    ]
+    rows: list[StockLevelChanged]
+
+
+class RawRecordBatch(Model):
+    system: Annotated[StrictStr, Field(description="The adapter's name.")]
+    entity: StrictStr
+    key: Annotated[StrictStr, Field(description="The first row's.")]
+    rows: list[RawRecord]
+
+
 class NextAction(Model):
     """
     What the shop must show the customer before they can pay. The order waits meanwhile.

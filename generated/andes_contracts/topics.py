@@ -26,6 +26,8 @@ PricesData: TypeAlias = (
     | events.PriceWithdrawn
     | events.PriceFeedProgressed
     | events.ProductListed
+    | events.ProductBatch
+    | events.PriceBatch
 )
 PRICES: Topic[PricesData] = Topic(
     "andes.catalog.prices.v1",
@@ -36,6 +38,8 @@ PRICES: Topic[PricesData] = Topic(
         "andes.price-withdrawn.v1": events.PriceWithdrawn,
         "andes.price-feed-progressed.v1": events.PriceFeedProgressed,
         "andes.product-listed.v1": events.ProductListed,
+        "andes.product-batch.v1": events.ProductBatch,
+        "andes.price-batch.v1": events.PriceBatch,
     },
 )
 
@@ -54,6 +58,7 @@ StockLevelsData: TypeAlias = (
     events.StockLevelChanged
     | events.StockCountRejected
     | events.StockFeedProgressed
+    | events.StockLevelBatch
 )
 STOCK_LEVELS: Topic[StockLevelsData] = Topic(
     "andes.inventory.stock-levels.v1",
@@ -62,6 +67,7 @@ STOCK_LEVELS: Topic[StockLevelsData] = Topic(
         "andes.stock-level-changed.v1": events.StockLevelChanged,
         "andes.stock-count-rejected.v1": events.StockCountRejected,
         "andes.stock-feed-progressed.v1": events.StockFeedProgressed,
+        "andes.stock-level-batch.v1": events.StockLevelBatch,
     },
 )
 
@@ -357,6 +363,7 @@ REQUEST_EVENTS: Topic[RequestEventsData] = Topic(
 RawData: TypeAlias = (
     events.RawRecord
     | events.RawProgress
+    | events.RawRecordBatch
 )
 RAW: Topic[RawData] = Topic(
     "raw.{system}.{entity}",
@@ -364,6 +371,7 @@ RAW: Topic[RawData] = Topic(
     {
         "andes.raw-record.v1": events.RawRecord,
         "andes.raw-progress.v1": events.RawProgress,
+        "andes.raw-record-batch.v1": events.RawRecordBatch,
     },
 )
 

@@ -19,6 +19,8 @@ channels:
       PriceWithdrawnEvent: {$ref: '#/components/messages/PriceWithdrawnEvent'}
       PriceFeedProgressedEvent: {$ref: '#/components/messages/PriceFeedProgressedEvent'}
       ProductListedEvent: {$ref: '#/components/messages/ProductListedEvent'}
+      ProductBatchEvent: {$ref: '#/components/messages/ProductBatchEvent'}
+      PriceBatchEvent: {$ref: '#/components/messages/PriceBatchEvent'}
   segments:
     address: andes.crm.segments.v1
     description: Which segment each customer is in.
@@ -33,6 +35,7 @@ channels:
       StockLevelChangedEvent: {$ref: '#/components/messages/StockLevelChangedEvent'}
       StockCountRejectedEvent: {$ref: '#/components/messages/StockCountRejectedEvent'}
       StockFeedProgressedEvent: {$ref: '#/components/messages/StockFeedProgressedEvent'}
+      StockLevelBatchEvent: {$ref: '#/components/messages/StockLevelBatchEvent'}
   priceFiles:
     address: andes.files.prices.v1
     description: Every row of each imported file of prices, in batches.
@@ -197,6 +200,7 @@ channels:
     messages:
       RawRecordEvent: {$ref: '#/components/messages/RawRecordEvent'}
       RawProgressEvent: {$ref: '#/components/messages/RawProgressEvent'}
+      RawRecordBatchEvent: {$ref: '#/components/messages/RawRecordBatchEvent'}
 
 operations:
   readPrices:
@@ -1767,6 +1771,87 @@ components:
               asOf: '2026-11-10T18:00:00Z'
               rows: {skus: [SKU-1001, SKU-1002], locationIds: [BOG-01, BOG-01], onHand: [44, 0], safetyBuffers: [2, null],
                      sequences: [912, 913]}
+    ProductBatchEvent:
+      summary: Up to 500 changed products. Each is also published singly, so your own consumers can ignore this.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.product-batch.v1}
+              data: {$ref: '#/components/schemas/ProductBatch'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/erp
+            type: andes.product-batch.v1
+            rowtype: andes.product-changed.v1
+            data:
+              sku: SKU-1001
+              rows: [{sku: SKU-1001, name: Camiseta, active: true, changedAt: '2026-11-10T18:04:11Z', sequence: 7}]
+    PriceBatchEvent:
+      summary: Up to 500 of a feed's changed prices. Each is also published singly, so your own consumers can ignore this.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.price-batch.v1}
+              data: {$ref: '#/components/schemas/PriceBatch'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/erp
+            type: andes.price-batch.v1
+            rowtype: andes.price-changed.v1
+            data:
+              sku: SKU-1001
+              rows: [{sku: SKU-1001, unitPrice: '159900.00', currency: COP, priceVersion: pv_01JC8Z4T6M,
+                      correction: false, changedAt: '2026-11-10T18:04:11Z', sequence: 8}]
+    StockLevelBatchEvent:
+      summary: Up to 500 of a feed's counts. Each is also published singly, so your own consumers can ignore this.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.stock-level-batch.v1}
+              data: {$ref: '#/components/schemas/StockLevelBatch'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.stock-level-batch.v1
+            rowtype: andes.stock-level-changed.v1
+            data:
+              sku: SKU-1001
+              rows: [{sku: SKU-1001, locationId: BOG-01, onHand: 44, feed: wms, wmsAsOf: '2026-11-10T18:04:11Z',
+                      sequence: 912}]
+    RawRecordBatchEvent:
+      summary: Up to 500 rows of the system. Each is also published singly, so your own consumers can ignore this.
+      payload:
+        allOf:
+          - $ref: '#/components/schemas/Envelope'
+          - type: object
+            required: [type, data]
+            properties:
+              type: {type: string, const: andes.raw-record-batch.v1}
+              data: {$ref: '#/components/schemas/RawRecordBatch'}
+      examples:
+        - payload:
+            <<: *envelope
+            source: /andes/wms
+            type: andes.raw-record-batch.v1
+            rowtype: andes.raw-record.v1
+            data:
+              system: wms
+              entity: stock
+              key: SKU-1001
+              rows: [{system: wms, entity: stock, key: SKU-1001, fields: {itm_cd: SKU-1001, qty_oh: '44.000'},
+                      deleted: false, changedAt: '2026-11-10T18:04:11Z', doubtfulTime: false, sequence: 912}]
     RawRecordEvent:
       summary: One row of the system.
       payload:
@@ -1817,7 +1902,8 @@ components:
         correlationid: {type: string, description: The id of the request that set this off.}
         traceparent: {type: string, description: W3C trace context., pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$'}
         partnerid: {type: string, description: The partner whose order this concerns.}
-        copyof: {type: string, description: 'On a row of a file: the `importId` of the batches that also hold it.'}
+        copyof: {type: string, description: 'On a row that a batch also holds: a file''s `importId`, or the `id` of a feed''s batch.'}
+        rowtype: {type: string, description: 'On a feed''s batch: the `type` that each of its rows has as a single event.'}
     OrderLine:
       type: object
       required: [lineId, sku, quantity, unitPrice, discount, tax]
@@ -2762,6 +2848,32 @@ components:
         onHand: {type: array, items: {type: integer, minimum: 0, maximum: 1000000000000}}
         safetyBuffers: {type: array, items: {anyOf: [{type: integer, minimum: 0, maximum: 1000000000000}, {type: 'null'}]}}
         sequences: {type: array, items: {type: integer, minimum: 0}}
+    ProductBatch:
+      type: object
+      required: [sku, rows]
+      properties:
+        sku: {type: string, description: The first row's. All the rows belong to the same partition.}
+        rows: {type: array, items: {$ref: '#/components/schemas/ProductChanged'}}
+    PriceBatch:
+      type: object
+      required: [sku, rows]
+      properties:
+        sku: {type: string, description: The first row's. All the rows belong to the same partition.}
+        rows: {type: array, items: {$ref: '#/components/schemas/PriceChanged'}}
+    StockLevelBatch:
+      type: object
+      required: [sku, rows]
+      properties:
+        sku: {type: string, description: The first row's. All the rows belong to the same partition.}
+        rows: {type: array, items: {$ref: '#/components/schemas/StockLevelChanged'}}
+    RawRecordBatch:
+      type: object
+      required: [system, entity, key, rows]
+      properties:
+        system: {type: string, description: 'The adapter''s name.'}
+        entity: {type: string}
+        key: {type: string, description: The first row's.}
+        rows: {type: array, items: {$ref: '#/components/schemas/RawRecord'}}
     RawRecord:
       type: object
       required: [system, entity, key, fields, deleted, changedAt, doubtfulTime, sequence]

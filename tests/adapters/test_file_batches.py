@@ -15,6 +15,8 @@ from andes.adapters.files.raw_rows import translate_count, translate_price
 from andes.adapters.kit import Fields, store
 from andes.cli import import_files, terminal
 from andes.platform.events.envelope import decode
+from andes.platform.events.transport import LARGEST_BATCH_BYTES
+from andes.services.inventory.repository.file_counts import FileCountRepository
 from andes.services.pricebook.repository import PricebookRepository
 from andes.shared import packed_text
 from andes.shared.errors import UserError
@@ -154,6 +156,41 @@ async def test_the_command_sends_a_file_of_several_batches_and_adds_up_what_beca
     await import_files._import("stock", read, an_hour_ago, False, terminal.Target(layer.folder.path, None))
     assert await Mirror(layer).read() == {"A": 1, "B": 7, "C": 1, "D": 7, "E": 1}
     assert "3 of them changed nothing" in capsys.readouterr().out
+
+
+async def test_a_row_that_fails_is_set_aside_alone_and_the_command_says_so(layer, tmp_path, monkeypatch, capsys):
+    async def failing_save(self, tx, rows, *more):
+        if "C" in rows.skus:
+            raise ValueError("a fault")
+        await save(self, tx, rows, *more)
+
+    save, target = FileCountRepository.save, terminal.Target(layer.folder.path, None)
+    with monkeypatch.context() as patch:
+        patch.setattr(FileCountRepository, "save", failing_save)
+        with pytest.raises(UserError, match=r"Of 5 rows of stock, .* dead letters: 1 in inventory\."):
+            await import_files._import("stock", reader_of_stock(tmp_path, "ABCDE"), "now", False, target)
+        assert "were imported" not in capsys.readouterr().out
+        # A batch that is delivered again makes no second letter, and no second copies.
+        consumer = layer.process.hosts["inventory"].consumers[topics.STOCK_FILES.address]
+        await consumer.apply(await on_topic(layer, topics.STOCK_FILES.address))
+    await layer.catch_up("inventory")
+    assert [event["subject"] for event in await layer.events(kind="stock-level-changed")] == list("ABDE")
+    # The letter is not counted against another file.
+    await import_files._import("stock", reader_of_stock(tmp_path, "F"), "now", False, target)
+    with layer.inspector() as inspector:
+        (letter,) = await inspector.dead_letters()
+    assert (letter.key, await Mirror(layer).read()) == ("C", dict.fromkeys("ABDEF", 7))
+    assert await consumer.replay(letter.id) is None
+    assert await layer.available("C") == 7
+
+
+async def test_long_rows_make_smaller_batches_and_a_row_that_fits_none_refuses_its_file(layer):
+    rows = [price_row(sku, "5.00", name="x" * (LARGEST_BATCH_BYTES // 3)) for sku in "ABCD"]
+    with pytest.raises(GRPCError, match="The row of E has over"):
+        await import_batches(layer, "prices", [*rows, price_row("E", "5.00", name="x" * LARGEST_BATCH_BYTES)])
+    await import_batches(layer, "prices", rows)
+    batches = await layer.events(kind="price-batch-imported")
+    assert [batch["data"]["rows"]["skus"] for batch in batches] == [["A", "B"], ["C", "D"]]
 
 
 async def test_a_file_from_a_machine_whose_clock_is_ahead_is_refused(layer, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """The commands `andes import prices` and `andes import stock`."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -171,7 +172,7 @@ async def _import(
     except (UserError, Unavailable) as error:
         unreached = error
     file, import_id = read(known, store_names), new_id("imp_")
-    skus = SkuSpellings()
+    skus, set_aside = SkuSpellings(), {}
     with terminal.progress_bars() as progress, TemporaryFile() as checked:
         # The file is read once. Its batches wait in a temporary file until its last row has passed.
         total = 0
@@ -195,6 +196,7 @@ async def _import(
                 await _send(inspector, checked, total, progress)
                 try:
                     await _wait_until_applied(inspector, entity, total, progress)
+                    set_aside = await _dead_letters(inspector, entity, import_id)
                 except (asyncio.CancelledError, Unavailable):
                     err.print("Andes has the whole file, and will apply all of it. Do not import it again.")
                     raise
@@ -202,13 +204,20 @@ async def _import(
         notes.append(f"Warning: its names were not compared with the layer's, which cannot be reached: {unreached}")
     for note in notes:
         err.print(note, style="yellow")
-    out.print(f"{total:,} rows of {entity} " + ("are fine. Nothing was changed." if dry_run else "were imported."))
+    if not set_aside:
+        out.print(f"{total:,} rows of {entity} " + ("are fine. Nothing was changed." if dry_run else "were imported."))
     if new := file.new_stores():
         out.print(f"New locations: {', '.join(new[:_MOST_NEW_SHOWN])}{' and more' * (len(new) > _MOST_NEW_SHOWN)}.")
     report_unused_rows(file.ignored, file.left_out)
     if exported_at and not dry_run:
         with inspector_of(target) as inspector:
             await _say_which_counts_stand(inspector, import_id, exported_at)
+    if set_aside:
+        where = " and ".join(f"{count:,} in {service}" for service, count in set_aside.items())
+        raise UserError(
+            f"Of {total:,} rows of {entity}, some failed and are now dead letters: {where}. The other rows were "
+            "applied. See `andes dead-letters list`."
+        )
 
 
 async def location_names(target: terminal.Target) -> dict[str, str]:
@@ -276,6 +285,20 @@ async def _say_which_counts_stand(inspector: "Inspector", import_id: str, as_of:
         out.print(f"{passed_over:,} of them changed nothing: those counts are known as of later than {when}.")
     if temporary:
         out.print(f"{temporary:,} of them are also counted by a feed, and stand only until it has passed {when}.")
+
+
+async def _dead_letters(inspector: "Inspector", entity: str, import_id: str) -> dict[str, int]:
+    """How many of the file's rows each service has set aside, if any."""
+    from andes.platform.rpc.client import calling
+    from andes_contracts.rpc.andes.inspection import v1
+
+    counts = Counter[str]()
+    for service in ("pricing", "orders", "files") if entity == "prices" else ("inventory", "files"):
+        queues = v1.QueueInspectionServiceStub(inspector.channel(service))
+        with calling(service):
+            async for _ in queues.list_dead_letters(v1.ListDeadLettersRequest(service=service, import_id=import_id)):
+                counts[service] += 1
+    return counts
 
 
 async def _wait_until_applied(inspector: "Inspector", entity: str, total: int, progress: Progress) -> None:

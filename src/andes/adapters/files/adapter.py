@@ -1,6 +1,6 @@
 """The gRPC service through which `andes import` publishes a file's rows, in batches."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from datetime import datetime
 
 from grpclib import GRPCError, Status
@@ -11,8 +11,10 @@ from andes.adapters.files.parser import KINDS
 from andes.adapters.files.raw_rows import translate_count, translate_price
 from andes.adapters.kit import Adapter, Context, Feed, Section
 from andes.adapters.kit.feed import CLOCK_SKEW
-from andes.platform.events.batch_events import BatchConsumer
-from andes.platform.events.outbox import emit
+from andes.platform.events import envelope
+from andes.platform.events.batch_events import BatchConsumer, only_rows
+from andes.platform.events.outbox import emit_encoded
+from andes.platform.events.transport import LARGEST_BATCH_BYTES, Message
 from andes.platform.host import Host
 from andes.platform.runtime.ids import new_id
 from andes.shared.row_names import price_row, stock_row
@@ -39,7 +41,7 @@ class _ImportService(v1.ImportServiceBase):
                         batch = self._batch(message, message.import_id or own_id, as_of)
                     except ValueError as error:
                         raise GRPCError(Status.INVALID_ARGUMENT, f"a batch of rows is malformed: {error}") from None
-                    await emit(tx, self._clock.now(), batch)
+                    await emit_encoded(tx, self._clock.now(), self._encoded(batch))
                     has_rows = has_rows or bool(batch.rows.skus)
                 if message.last:
                     if not has_rows:
@@ -61,6 +63,18 @@ class _ImportService(v1.ImportServiceBase):
         if message.entity == "stock":
             return StockBatchImported(entity="stock", import_id=import_id, as_of=as_of, rows=batch.counts(sequences))
         raise ValueError("the entity must be prices or stock")
+
+    def _encoded(self, batch: PriceBatchImported | StockBatchImported) -> Iterator[Message]:
+        """Halves the batch until it is small enough. An event that Kafka refuses would block the outbox."""
+        message, size = envelope.encode(batch, self._database.name, self._clock.now()), len(batch.rows.skus)
+        if len(message.payload) <= LARGEST_BATCH_BYTES:
+            yield message
+        elif size > 1:
+            for half in (range(size // 2), range(size // 2, size)):
+                yield from self._encoded(batch.model_copy(update={"rows": only_rows(batch.rows, half)}))
+        else:
+            reason = f"The row of {''.join(batch.rows.skus)} has over {LARGEST_BATCH_BYTES:,} bytes. Shorten it."
+            raise GRPCError(Status.FAILED_PRECONDITION, reason)
 
 
 def _dated_in_the_future(now: datetime) -> GRPCError:

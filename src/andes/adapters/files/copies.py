@@ -11,7 +11,8 @@ from itertools import islice
 from pydantic_core import to_jsonable_python
 
 from andes.platform.db.database import Transaction
-from andes.platform.events.batch_events import CopyEncoder
+from andes.platform.events import envelope
+from andes.platform.events.copies import CopyEncoder
 from andes.platform.events.envelope import Event
 from andes.platform.events.transport import Message
 from andes.platform.host import Host
@@ -100,7 +101,8 @@ class _Copier:
         return self._raw_rows.encode(sku, sequence, record)
 
     def _encoder(self, topic: topics.Topic[Model], kind: type[Model]) -> CopyEncoder:
-        return CopyEncoder(topic, kind, self._event.data.import_id, self._source, self._now, self._event.trace)
+        attributes = envelope.attributes(kind, self._source, self._now, self._event.trace)
+        return CopyEncoder(topic.address, self._event.data.import_id, attributes)
 
 
 def _given(**fields: str | None) -> dict[str, str]:

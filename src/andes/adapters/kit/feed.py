@@ -1,6 +1,6 @@
 """One kind of row from a system: published raw first, then translated from the raw topic."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from andes.adapters.kit import rejections, store
 from andes.adapters.kit.fields import Fields
 from andes.platform.db.database import Transaction
-from andes.platform.events import dead_letters
+from andes.platform.events import dead_letters, feed_batches
 from andes.platform.events.batch_events import CopySkippingConsumer
 from andes.platform.events.envelope import Event
-from andes.platform.events.outbox import emit
+from andes.platform.events.outbox import emit, emit_encoded
 from andes.platform.host import Host
 from andes.platform.runtime.loops import paced
 from andes.shared import vocabulary
@@ -110,7 +110,14 @@ class Feed:
                 # passed, and would be believed.
                 row = row._replace(changed_at=now, doubtful_time=True)
             records.append(row.as_record(self.host.name, self.entity, self._allowed, self._sequence))
-        await emit(tx, now, *records)
+        await self._emit(tx, now, records)
+
+    async def _emit(self, tx: Transaction, now: datetime, events: Sequence[Model]) -> None:
+        """Only products, prices and counts go in batches. They are many, and applying one twice does no harm."""
+        if self.topic.address in self.host.feed_topics:
+            await emit_encoded(tx, now, feed_batches.encode(events, self.host.name, now))
+        else:
+            await emit(tx, now, *events)
 
     @property
     def progress_is_due(self) -> bool:
@@ -151,7 +158,7 @@ class Feed:
             translated: list[Model] = []
             async for record in paced(await self._ready(tx, records)):
                 translated += self._translate(Fields(record))
-            await emit(tx, now, *translated)
+            await self._emit(tx, now, translated)
             await self._drop_outdated_letters(tx, records)
         # A raw topic should have one partition. With more, a marker would not cover the rows on the others, so it is
         # ignored.

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Mapping
 from grpclib import GRPCError, Status
 
 from andes.adapters.kit import held_reads
-from andes.platform.events import dead_letters
+from andes.platform.events import dead_letters, feed_batches
 from andes.platform.host import Host
 from andes_contracts.rpc.andes.operations import v1
 
@@ -24,8 +24,9 @@ class AdapterService(v1.AdapterServiceBase):
         for topic in wanted:
             done = 0
             async for batch in host.transport.read(topic):
-                # Messages with no key are progress markers, and old ones are of no use.
-                if records := [raw for raw in batch if raw.key is not None]:
+                # Messages with no key are progress markers, and old ones are of no use. A batch's rows also have
+                # their copies here.
+                if records := [raw for raw in batch if raw.key is not None and not feed_batches.is_batch(raw)]:
                     await host.consumers[topic].apply(records, again=True)
                 done += len(records)
                 yield v1.ReprocessProgress(topic, done)

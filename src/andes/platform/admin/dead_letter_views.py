@@ -15,7 +15,9 @@ from andes_contracts.rpc.andes.views.v1 import Phrase as PhraseMessage
 
 
 async def described(host: Host, wanted: v1.ListDeadLettersRequest) -> AsyncIterator[v1.DeadLetter]:
-    rows = await dead_letters.listing(host.database, wanted.limit or None, wanted.id, whole=wanted.with_phrases)
+    rows = await dead_letters.listing(
+        host.database, wanted.limit or None, wanted.id, whole=wanted.with_phrases, containing=wanted.import_id
+    )
     async for letter_id, topic, key, reason, at, phrase, payload in paced(rows):
         letter = v1.DeadLetter(host.name, letter_id, topic, key or "", reason, host.clock.now() - at, at)
         letter.reason_phrase = PhraseMessage.parse(phrase) if phrase else None
@@ -33,4 +35,8 @@ def _row(host: Host, message: Message) -> Phrase | None:
             return price_row(data.channel, data.segment)
         case events.StockLevelChanged() | events.StockCountRejected():
             return stock_row(data.location_id)
+        case events.PriceBatchImported(rows=events.PriceColumns(channels=[channel], segments=[segment])):
+            return price_row(channel, segment)
+        case events.StockBatchImported(rows=events.CountColumns(location_ids=[location_id])):
+            return stock_row(location_id)
     return None

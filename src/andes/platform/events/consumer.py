@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from opentelemetry.trace import SpanKind
 
 from andes.platform.db.database import Database, Transaction, columns
-from andes.platform.events import dead_letters, envelope
+from andes.platform.events import dead_letters, envelope, feed_batches
 from andes.platform.events.envelope import Event, Undeliverable
 from andes.platform.events.partitions_read import PartitionsRead
 from andes.platform.events.stalls import StallWatch
@@ -60,6 +60,10 @@ class Consumer(Generic[Data]):
         `again`, it also applies the messages that were applied before, and clears the dead letters of those that now
         succeed.
         """
+        # This consumer gets the rows of a feed's batch from their copies.
+        await self._apply([message for message in messages if not feed_batches.is_batch(message)], again=again)
+
+    async def _apply(self, messages: Sequence[Message], *, again: bool) -> None:
         try:
             events = await self._wanted_events(messages)
             if events or again:
@@ -71,13 +75,16 @@ class Consumer(Generic[Data]):
             raise
         except Exception as error:
             if len(messages) == 1:
-                await dead_letters.add(self._database, messages[0], error, self._clock.now())
+                await self._set_aside(messages[0], error, again=again)
                 return
             # We retry each half in turn. That finds the failing message while the others keep their order and are still
             # applied in batches.
             middle = len(messages) // 2
-            await self.apply(messages[:middle], again=again)
-            await self.apply(messages[middle:], again=again)
+            await self._apply(messages[:middle], again=again)
+            await self._apply(messages[middle:], again=again)
+
+    async def _set_aside(self, message: Message, error: Exception, *, again: bool) -> None:
+        await dead_letters.add(self._database, message, error, self._clock.now())
 
     async def replay(self, letter_id: int) -> Phrase | None:
         """Handles a dead letter again. Returns the reason if it still fails."""
@@ -122,7 +129,7 @@ class Consumer(Generic[Data]):
                 started.append(span)
                 events[index] = replace(event, trace=onward)
         with spans.ending(*started):
-            await self._handler(tx, events)
+            await self._handler(tx, list(feed_batches.unpacked(events)))
 
     async def _drop_repeats(self, tx: Transaction, events: list[Event[Data]]) -> list[Event[Data]]:
         # An event with no key is delivered once on each partition. The handler needs every copy, so those events bypass

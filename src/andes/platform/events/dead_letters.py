@@ -30,16 +30,23 @@ async def add(queries: Queries, message: Message, error: Exception, now: datetim
 
 
 async def listing(
-    database: Database, limit: int | None = None, only_id: int | None = None, *, whole: bool = False
+    database: Database,
+    limit: int | None = None,
+    only_id: int | None = None,
+    *,
+    whole: bool = False,
+    containing: str | None = None,
 ) -> list[Record]:
     """The phrase and the payload are NULL unless `whole` is set, since there can be very many letters."""
     return await database.fetch(
         """
         SELECT id, topic, key, reason, created_at,
             CASE WHEN $3 THEN phrase END AS phrase, CASE WHEN $3 THEN payload END AS payload
-        FROM dead_letters WHERE NOT discarded AND ($2::bigint IS NULL OR id = $2) ORDER BY id LIMIT $1
+        FROM dead_letters
+        WHERE NOT discarded AND ($2::bigint IS NULL OR id = $2) AND ($4::bytea IS NULL OR position($4 IN payload) > 0)
+        ORDER BY id LIMIT $1
         """,
-        *(limit, only_id, whole),
+        *(limit, only_id, whole, containing.encode() if containing else None),
     )
 
 

@@ -51,26 +51,37 @@ class _Envelope(BaseModel):
     data: object = None
 
 
-def encode(data: Model, source: str, now: datetime) -> Message:
-    topic, type_name = _HOME[type(data)]
-    key: str | None = getattr(data, topic.key, None)
-    following = trace.current()
-    event = {
+def type_name(kind: type[Model]) -> str:
+    return _HOME[kind][1]
+
+
+def attributes(kind: type[Model], source: str, now: datetime, following: Trace) -> dict[str, object]:
+    """All of an event but its id, its key and its data."""
+    event: dict[str, object] = {
         "specversion": "1.0",
-        # Sorts by time, which keeps the consumers' index of ids compact.
-        "id": f"{time.time_ns():x}{unique_hex(16)}",
         "source": f"/andes/{source}",
-        "type": type_name,
-        "subject": key,
+        "type": type_name(kind),
         "time": now,
         "datacontenttype": "application/json",
         "correlationid": following.correlation_id,
         "traceparent": following.traceparent,
-        "partnerid": following.partner_id,
-        "data": data,
     }
-    payload = to_json({name: value for name, value in event.items() if value is not None}, exclude_none=True)
-    return Message(topic.address.format_map(vars(data)), key, payload)
+    if following.partner_id is not None:
+        event["partnerid"] = following.partner_id
+    return event
+
+
+def encode(data: Model, source: str, now: datetime, **extensions: str) -> Message:
+    """The extension attributes come first, so that a reader can look for one without decoding the event."""
+    topic, _ = _HOME[type(data)]
+    key: str | None = getattr(data, topic.key, None)
+    event = extensions | attributes(type(data), source, now, trace.current())
+    # The id sorts by time, which keeps the consumers' index of ids compact.
+    event["id"] = f"{time.time_ns():x}{unique_hex(16)}"
+    if key is not None:
+        event["subject"] = key
+    event["data"] = data
+    return Message(topic.address.format_map(vars(data)), key, to_json(event, exclude_none=True))
 
 
 def decode(topic: Topic[Data], message: Message) -> Event[Data]:

@@ -1,11 +1,11 @@
 """An event is written with its change, in one transaction, and relayed afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from andes.platform.db.database import Database, Statement, Transaction, columns
-from andes.platform.events import envelope
+from andes.platform.events import envelope, feed_batches
 from andes.platform.events.transport import Lag, Message, Transport
 from andes.platform.runtime.clock import Alarm, Clock
 from andes.platform.runtime.loops import POLL, paced
@@ -15,6 +15,8 @@ from andes.platform.telemetry.trace import Trace
 from andes_contracts.base import Model
 
 BATCH = 500
+# A turn of the relay also ends at this size, since one event may hold a thousand rows.
+BATCH_BYTES = 1_000_000
 # An event that can wait goes out with the next one that cannot, or after this long.
 LONGEST_WAIT = timedelta(milliseconds=250)
 _AT_ONCE, _SOON = "outbox", "outbox, soon"
@@ -43,6 +45,12 @@ async def emit(tx: Transaction, now: datetime, *events: Model) -> None:
 async def emit_all(tx: Transaction, events: Sequence[NewEvent]) -> None:
     """Like `emit`, for a batch about many orders, in which each event belongs to its own order's trace."""
     await tx.write(await appending(tx.database.name, events))
+
+
+async def emit_encoded(tx: Transaction, now: datetime, messages: Iterable[Message]) -> None:
+    """Like `emit`, for a caller that has encoded its events, as it must to know their size."""
+    if rows := [(message.topic, message.key, message.payload, now) async for message in paced(messages)]:
+        await tx.write(Statement(_APPEND, columns(rows), wakes=(_AT_ONCE, now)))
 
 
 async def appending(source: str, events: Sequence[NewEvent], *, can_wait: bool = False) -> Statement | None:
@@ -84,25 +92,36 @@ class Relay:
             await self._alarm.wait(POLL)
 
     async def drain(self) -> None:
-        while await self._relay_batch() == BATCH:
+        while await self._relay_batch():
             pass
 
-    async def _relay_batch(self) -> int:
+    async def _relay_batch(self) -> bool:
+        """Returns whether the batch was full, so that more may be waiting."""
         async with self._database.transaction(by_index=True, first=_TAKE_TURN) as tx:
             # We delete the rows that we publish. A cursor would skip a row with a lower id that commits late.
             rows = await tx.fetch(
                 """
-                WITH taken AS (
-                    DELETE FROM outbox WHERE id = ANY (ARRAY(SELECT id FROM outbox ORDER BY id LIMIT $1))
+                WITH oldest AS (
+                    SELECT id, sum(length(payload)) OVER (ORDER BY id ROWS UNBOUNDED PRECEDING) - length(payload)
+                        AS bytes_before
+                    FROM outbox ORDER BY id LIMIT $1
+                ), taken AS (
+                    DELETE FROM outbox WHERE id = ANY (ARRAY(SELECT id FROM oldest WHERE bytes_before < $2))
                     RETURNING id, topic, key, payload
                 )
                 SELECT topic, key, payload FROM taken ORDER BY id
                 """,
-                BATCH,
+                *(BATCH, BATCH_BYTES),
             )
-            if rows:
-                await self._transport.publish([Message(*row) for row in rows])
-        return len(rows)
+            messages = []
+            for row in rows:
+                if feed_batches.is_batch(message := Message(*row)):
+                    messages += await feed_batches.for_publishing(message, self._transport)
+                else:
+                    messages.append(message)
+            if messages:
+                await self._transport.publish(messages)
+        return len(rows) == BATCH or sum(len(row["payload"]) for row in rows) >= BATCH_BYTES
 
 
 async def lag(database: Database) -> Lag | None:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+# No batch of rows is larger than this. It is half of the least that `kafka.largest_message_bytes` may be.
+LARGEST_BATCH_BYTES = 500_000
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -49,3 +52,6 @@ class Transport(Protocol):
 
     async def lag(self, group: str, topic: str) -> Lag | None:
         """What the group has yet to apply, if anything."""
+
+    async def partitions_for(self, topic: str, keys: Sequence[str]) -> list[int]:
+        """The partition to which a message with each of these keys is published."""

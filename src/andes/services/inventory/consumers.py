@@ -53,7 +53,7 @@ class StockLevelConsumer:
                 if marker.interval_seconds is not None:
                     await self._counts.save_interval(tx, marker.feed, marker.interval_seconds)
                 progressed_feeds.add(marker.feed)
-            else:
+            elif isinstance(event.data, Change):
                 changes.append(event.data)
         levels = [change for change in changes if isinstance(change, StockLevelChanged)]
         if from_feeds := {level.sku for level in levels if level.feed}:

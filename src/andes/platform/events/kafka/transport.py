@@ -9,6 +9,7 @@ import structlog
 from andes.platform.events.kafka import client, publisher, topic_reader, topics
 from andes.platform.events.kafka.client import Client
 from andes.platform.events.kafka.member import Member
+from andes.platform.events.kafka.partitioning import partitions_for
 from andes.platform.events.transport import Apply, History, Lag, Message
 from andes.platform.runtime.clock import Clock
 from andes.platform.runtime.loops import in_background
@@ -51,6 +52,9 @@ class KafkaTransport:
             for weakness in await topics.weaknesses(self._admin, self._settings, list(self._topics)):
                 log.error("weak topic", alert=True, topic=weakness.topic, reason=str(weakness))
             await self._clock.sleep(_CHECK_EVERY)
+
+    async def partitions_for(self, topic: str, keys: Sequence[str]) -> list[int]:
+        return await self._producer.call(partitions_for, self._settings.prefix + topic, keys)
 
 
 @asynccontextmanager

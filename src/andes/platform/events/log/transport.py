@@ -76,6 +76,9 @@ class PostgresLog:
         )
         return Lag(*row) if row else None
 
+    async def partitions_for(self, topic: str, keys: Sequence[str]) -> list[int]:
+        return [0] * len(keys)
+
     async def read(self, topic: str) -> AsyncIterator[Sequence[Message]]:
         end = await self._database.value("SELECT last_position FROM topics WHERE topic = $1", topic) or 0
         position = 0

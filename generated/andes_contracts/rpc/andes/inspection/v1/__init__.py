@@ -743,6 +743,11 @@ class ListDeadLettersRequest(betterproto2.Message):
     With `reason_phrase`, `row` and `row_phrase`, for which each letter must be read.
     """
 
+    import_id: "str | None" = betterproto2.field(5, betterproto2.TYPE_STRING, optional=True)
+    """
+    Only those that hold rows of this imported file.
+    """
+
 
 default_message_pool.register_message("andes.inspection.v1", "ListDeadLettersRequest", ListDeadLettersRequest)
 
