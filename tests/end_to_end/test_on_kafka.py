@@ -89,4 +89,5 @@ async def count_in_the_wms(installation, sku, units):
 async def counts_on_the_log(installation, sku):
     async with open_database("events", installation.postgres.dsn("events")) as log:
         rows = await log.fetch("SELECT payload FROM entries WHERE topic = $1 AND key = $2", STOCK_LEVELS.address, sku)
-    return [json.loads(payload)["data"]["onHand"] for (payload,) in rows]
+    events = [json.loads(payload) for (payload,) in rows]
+    return [event["data"]["onHand"] for event in events if event["type"] == "andes.stock-level-changed.v1"]

@@ -6,8 +6,10 @@ from zlib import crc32
 
 import pytest
 
+from andes.platform.db.database import open_database
 from andes.platform.events import envelope, feed_batches
 from andes.platform.events.copies import is_copy
+from andes.platform.events.kafka import cutover
 from andes.platform.events.kafka.transport import open_kafka
 from andes.platform.events.outbox import Relay, emit_encoded
 from andes.platform.events.transport import LARGEST_BATCH_BYTES
@@ -79,7 +81,8 @@ async def test_each_partition_has_its_rows_and_the_progress_in_the_order_of_sing
 
 async def test_a_batch_that_is_published_again_repeats_its_ids_only_for_the_same_rows():
     async def rows_by_id(partitions):
-        events = [json.loads(each.payload) for each in await feed_batches.for_publishing(batch, Partitions(partitions))]
+        published = await feed_batches.for_publishing(batch, Partitions(partitions).partitions_for)
+        events = [json.loads(message.payload) for message in published]
         return {event["id"]: event["data"] for event in events}
 
     (batch,) = feed_batches.encode(map(price, range(60)), "erp", NOW)
@@ -99,15 +102,31 @@ async def test_long_rows_make_smaller_batches_and_the_relay_takes_them_all(datab
 
 @pytest.mark.interop
 async def test_on_kafka_a_batch_shares_its_partition_with_each_of_its_rows(database, clock, kafka):
+    async with open_kafka(kafka, clock) as on_kafka:
+        await relay(database, clock, on_kafka, feed_batches.encode(CHANGES, "erp", NOW))
+        await require_order_on_each_partition(on_kafka)
+
+
+@pytest.mark.interop
+async def test_a_batch_that_moves_from_the_log_to_kafka_is_split_again(database, dsns, transport, clock, kafka):
+    await relay(database, clock, transport, feed_batches.encode(CHANGES, "erp", NOW))
+    async with open_database("events", dsns["events"]) as log:
+        try:
+            await cutover.move(log, kafka, clock)
+        finally:
+            await log.execute("ALTER TABLE entries DROP CONSTRAINT IF EXISTS moved_to_kafka")
+    async with open_kafka(kafka, clock) as on_kafka:
+        await require_order_on_each_partition(on_kafka)
+
+
+async def require_order_on_each_partition(transport):
     partitions = defaultdict(list)
-    async with open_kafka(kafka, clock) as transport:
-        await relay(database, clock, transport, feed_batches.encode(CHANGES, "erp", NOW))
-        async for messages in transport.read(PRICES.address):
-            for message in messages:
-                partitions[message.partition].append(message)
+    async for messages in transport.read(PRICES.address):
+        for message in messages:
+            partitions[message.partition].append(message)
     assert len(partitions) == 3
     for messages in partitions.values():
-        skus = {message.key for message in messages}
+        skus = {message.key for message in messages if not feed_batches.is_batch(message)}
         expected = [change for change in CHANGES if getattr(change, "sku", None) in skus]
         assert as_andes_reads(messages) == as_others_read(messages) == expected
         assert sum(map(feed_batches.is_batch, messages)) == 3

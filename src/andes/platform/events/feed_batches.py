@@ -5,7 +5,7 @@ keeps its order with each later change of those rows, and with the feed's progre
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from hashlib import blake2b
@@ -17,7 +17,7 @@ from pydantic_core import from_json, to_json
 from andes.platform.events import envelope
 from andes.platform.events.copies import CopyEncoder
 from andes.platform.events.envelope import Data, Event
-from andes.platform.events.transport import LARGEST_BATCH_BYTES, Message, Transport
+from andes.platform.events.transport import LARGEST_BATCH_BYTES, Message
 from andes.platform.runtime.loops import paced
 from andes_contracts import events, topics
 from andes_contracts.base import Model
@@ -36,6 +36,8 @@ _BATCH_OF: dict[type[Model], type[_Batch]] = {
 _KEY_FIELDS = {name: topic.key for topic in topics.ALL for name in topic.events}
 # An event as JSON gives it.
 _Document = dict[str, Any]
+# See `Transport.partitions_for`.
+PartitionsFor = Callable[[str, Sequence[str]], Awaitable[list[int]]]
 
 
 def is_batch(message: Message) -> bool:
@@ -65,19 +67,35 @@ def _encode_run(rows: Sequence[Model], source: str, now: datetime) -> Iterator[M
         yield from _encode_run(rows[len(rows) // 2 :], source, now)
 
 
-async def for_publishing(message: Message, transport: Transport) -> list[Message]:
+async def for_publishing(message: Message, partitions_for: PartitionsFor) -> list[Message]:
     """What the relay publishes for a batch: for each partition, the copies of its rows, and a batch of those rows."""
-    batch = from_json(message.payload)
-    key_field, rows = _KEY_FIELDS[batch["type"]], batch["data"]["rows"]
-    positions = defaultdict[int, list[int]](list)
-    for position, partition in enumerate(await transport.partitions_for(message.topic, [r[key_field] for r in rows])):
-        positions[partition].append(position)
     messages = []
-    for its_positions in positions.values():
-        part = _part(batch, its_positions, key_field)
+    for part in await _parts(message, partitions_for):
         messages += [copy async for copy in paced(_copies(message.topic, part))]
         messages.append(Message(message.topic, part["subject"], to_json(part)))
     return messages
+
+
+async def repartitioned(messages: Iterable[Message], partitions_for: PartitionsFor) -> list[Message]:
+    """For published messages that move to another transport. Their batches are split again, and get no new copies."""
+    moved = []
+    for message in messages:
+        if is_batch(message):
+            parts = await _parts(message, partitions_for)
+            moved += [Message(message.topic, part["subject"], to_json(part)) for part in parts]
+        else:
+            moved.append(message)
+    return moved
+
+
+async def _parts(message: Message, partitions_for: PartitionsFor) -> list[_Document]:
+    batch = from_json(message.payload)
+    key_field = _KEY_FIELDS[batch["type"]]
+    keys = [row[key_field] for row in batch["data"]["rows"]]
+    positions = defaultdict[int, list[int]](list)
+    for position, partition in enumerate(await partitions_for(message.topic, keys)):
+        positions[partition].append(position)
+    return [batch] if len(positions) == 1 else [_part(batch, each, key_field) for each in positions.values()]
 
 
 def _part(batch: _Document, positions: list[int], key_field: str) -> _Document:

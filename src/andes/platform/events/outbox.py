@@ -116,7 +116,7 @@ class Relay:
             messages = []
             for row in rows:
                 if feed_batches.is_batch(message := Message(*row)):
-                    messages += await feed_batches.for_publishing(message, self._transport)
+                    messages += await feed_batches.for_publishing(message, self._transport.partitions_for)
                 else:
                     messages.append(message)
             if messages:

@@ -3,11 +3,15 @@
 It can be stopped at any point and run again, at the cost of a few repeated events.
 """
 
+from functools import partial
+
 from kafka import KafkaAdminClient, OffsetAndMetadata, errors
 
 from andes.platform.db.database import Database
+from andes.platform.events import feed_batches
 from andes.platform.events.kafka import client, publisher, topic_reader
 from andes.platform.events.kafka.client import Client
+from andes.platform.events.kafka.partitioning import partitions_for
 from andes.platform.events.transport import Message
 from andes.platform.runtime.clock import Clock
 from andes.platform.settings import Kafka
@@ -58,6 +62,7 @@ async def move(events: Database, settings: Kafka, clock: Clock) -> int:
                     *(topic, position, stop, topic_reader.BATCH),
                 ):
                     messages = [Message(topic, key, payload) for _, key, payload in rows]
+                    messages = await feed_batches.repartitioned(messages, partial(partitions_for, producer, settings))
                     await publisher.publish(producer, settings, messages, clock.now())
                     position, copied = rows[-1]["position"], copied + len(rows)
                     if position < stop:

@@ -54,7 +54,7 @@ class KafkaTransport:
             await self._clock.sleep(_CHECK_EVERY)
 
     async def partitions_for(self, topic: str, keys: Sequence[str]) -> list[int]:
-        return await self._producer.call(partitions_for, self._settings.prefix + topic, keys)
+        return await partitions_for(self._producer, self._settings, topic, keys)
 
 
 @asynccontextmanager
