@@ -47,7 +47,7 @@ def interop(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def chaos(session: nox.Session) -> None:
-    """10,000 orders on Kafka while processes are killed and links are cut: -- --help. Needs Java and Maven."""
+    """30,000 orders on Kafka while servers are killed and unplugged: -- --help. Needs root, Java and Maven."""
     session.run("python", "-m", "tests.chaos", *session.posargs)
 
 

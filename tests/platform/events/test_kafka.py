@@ -19,7 +19,7 @@ from andes.platform.runtime.loops import in_background
 from andes.platform.settings import Kafka as KafkaSettings
 from andes.shared.errors import Unavailable, UserError
 from andes_contracts.events import OmsOrderRegistered, StockFeedProgressed
-from andes_contracts.topics import OMS_EVENTS
+from andes_contracts.topics import OMS_EVENTS, PRICE_FILES
 from tests.support.kafka import Kafka, kafka_threads, port
 from tests.support.readers import TOPIC, Reader, lag_of, numbered
 from tests.support.waiting import eventually
@@ -273,3 +273,27 @@ async def test_a_wrong_password_and_a_broker_that_we_do_not_trust_are_named(on_k
     # The library leaves the socket of a failed handshake to the garbage collector.
     await asyncio.sleep(0)
     gc.collect()
+
+
+async def test_a_group_goes_on_with_its_other_topics_while_a_files_batch_is_applied(kafka, admin, transport, clock):
+    began, reader = asyncio.Event(), Reader(transport)
+
+    async def apply_for_ever(_):
+        began.set()
+        await asyncio.Event().wait()
+
+    loops = {"orders": reader.run, "file": lambda: transport.consume("g", PRICE_FILES.address, apply_for_ever)}
+    async with in_background(loops, clock):
+        # A member that is applying cannot take part in a rebalance, so both must have joined first.
+        await transport.publish(numbered([1]))
+        await eventually(reader.seen)
+        await eventually(lambda: members_in(admin, kafka.group("g")), lambda members: members == ("Stable", 2))
+        await transport.publish(numbered([0], topic=PRICE_FILES.address))
+        await began.wait()
+        await transport.publish(numbered([2]))
+        await eventually(reader.seen, lambda seen: 2 in seen)
+
+
+def members_in(admin, group):
+    described = admin.describe_groups([group])[group]
+    return described["group_state"], len(described["members"])

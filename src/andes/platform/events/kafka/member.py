@@ -1,4 +1,4 @@
-"""A process's place in one consumer group. It reads all of that group's topics, with two threads in all."""
+"""A process's place in one consumer group. It reads several of that group's topics, with two threads in all."""
 
 import asyncio
 import sys

@@ -14,10 +14,14 @@ from andes.platform.events.transport import Apply, History, Lag, Message
 from andes.platform.runtime.clock import Clock
 from andes.platform.runtime.loops import in_background
 from andes.platform.settings import Kafka
+from andes_contracts.topics import FILE_CHANGES, PRICE_FILES, STOCK_FILES
 
 log = structlog.get_logger()
 _FIRST_CHECK = timedelta(seconds=5)
 _CHECK_EVERY = timedelta(minutes=10)
+# A member polls again only once all that it read is applied, and a file's batches take seconds. So these topics have a
+# member of their own, and an order's events do not wait for them.
+_OF_FILES = {topic.address for topic in (FILE_CHANGES, PRICE_FILES, STOCK_FILES)}
 
 
 class KafkaTransport:
@@ -27,7 +31,7 @@ class KafkaTransport:
         self._producer = producer
         self._admin = admin
         self._reader = reader
-        self._members: dict[str, Member] = {}
+        self._members: dict[tuple[str, bool], Member] = {}
         self._topics = set(topics.CANONICAL)
 
     async def publish(self, messages: Sequence[Message]) -> None:
@@ -35,7 +39,7 @@ class KafkaTransport:
 
     async def consume(self, group: str, topic: str, apply: Apply, history: History | None = None) -> None:
         self._topics.add(topic)
-        member = self._members.setdefault(group, Member(self._settings, self._clock, group))
+        member = self._members.setdefault((group, topic in _OF_FILES), Member(self._settings, self._clock, group))
         await member.feed(topic, apply, history)
 
     def read(self, topic: str) -> AsyncIterator[Sequence[Message]]:
