@@ -198,13 +198,17 @@ async def file_twice(entity, size):
 
 async def orders_until(bench, is_done, rate):
     """The seconds to each order's 202."""
-    token = await bench.driver.token("shop")
+    answers = []
 
-    def requests():
-        while not is_done():
+    def requests(token):
+        for _ in range(600 * rate):
+            if is_done():
+                return
             yield from work.orders(token, ORDERED_SKUS, 1)
 
-    answers = await load.at_rate(bench.sandbox.port, requests(), rate)
+    # Ten minutes at a time, since a load can outlast a token.
+    while not is_done():
+        answers += await load.at_rate(bench.sandbox.port, requests(await bench.driver.token("shop")), rate)
     return [answer.seconds for answer in load.expect(202, answers)]
 
 

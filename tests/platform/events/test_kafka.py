@@ -186,14 +186,14 @@ async def test_a_group_whose_offsets_are_gone_raises_an_alert_and_misses_nothing
     assert '"partitions": [0, 1, 2], "event": "a group\'s offsets are gone"' in logs.getvalue()
 
 
-async def test_a_group_costs_two_threads_however_many_topics_it_reads(transport, clock):
+async def test_a_group_costs_two_threads_however_many_topics_it_reads_and_two_for_files(transport, clock):
     await transport.publish([message for topic in topics.CANONICAL for message in numbered([1], topic=topic)])
     before = kafka_threads()
     readers = {topic: Reader(transport, topic=topic) for topic in topics.CANONICAL}
     async with in_background({topic: reader.run for topic, reader in readers.items()}, clock):
         await eventually(lambda: all(reader.seen() for reader in readers.values()))
         # Two more, once the check of the topics has begun.
-        assert len(kafka_threads() - before) in (2, 3, 4)
+        assert len(kafka_threads() - before) in (4, 5, 6)
 
 
 async def is_published(transport, messages):
