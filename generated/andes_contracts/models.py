@@ -1020,7 +1020,7 @@ class Customer(Model):
 
 class Address(Model):
     """
-    Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations, and are not kept. For a delivery, `line1` and `city` must not be blank and `country` must exist, unless the payment mode is `EXTERNAL`.
+    Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations, and are not kept.
     """
 
     model_config = ConfigDict(

@@ -1017,7 +1017,7 @@ export interface components {
             storeId?: components["schemas"]["Identifier"] | components["schemas"]["Blank"];
             address?: components["schemas"]["Address"] | components["schemas"]["Blank"];
         };
-        /** @description Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations, and are not kept. For a delivery, `line1` and `city` must not be blank and `country` must exist, unless the payment mode is `EXTERNAL`. */
+        /** @description Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations, and are not kept. */
         Address: {
             recipient?: components["schemas"]["PersonalText"] | components["schemas"]["Blank"];
             line1: components["schemas"]["PersonalText"];

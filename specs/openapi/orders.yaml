@@ -291,8 +291,7 @@ components:
       type: object
       description: >-
         Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest
-        locations, and are not kept. For a delivery, `line1` and `city` must not be blank and `country` must exist,
-        unless the payment mode is `EXTERNAL`.
+        locations, and are not kept.
       additionalProperties: false
       required: [line1, city, country]
       properties:

@@ -271,9 +271,6 @@ x-formats:
     en: a latitude from -90 to 90 and a longitude from -180 to 180, such as 4.6014,-74.0721
     es: una latitud de -90 a 90 y una longitud de -180 a 180, como 4.6014,-74.0721
   country: {en: 'a country''s two capital letters, such as CO', es: 'el código de dos mayúsculas de un país, como CO'}
-  country-code:
-    en: a country's ISO 3166-1 code, such as CO or GB
-    es: el código ISO 3166-1 de un país, como CO o GB
   currency: {en: 'a currency''s three capital letters, such as COP', es: 'el código de tres mayúsculas de una moneda, como COP'}
   cursor: {en: the nextCursor of an earlier page, es: el nextCursor de una página anterior}
   date: {en: a date such as 2026-11-10, es: una fecha como 2026-11-10}

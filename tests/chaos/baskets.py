@@ -81,6 +81,11 @@ class Basket:
         return next((sku for sku in self.units if "SCARCE" in sku), None)
 
     @property
+    def is_unpaid(self):
+        way = self.way
+        return way.twist in ("fails", "leaves") or (way.token == "tok_declined" and way.twist != "second card")
+
+    @property
     def prepaid(self):
         return GIFT_CARD if self.way.twist == "gift card" else 0
 

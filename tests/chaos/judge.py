@@ -142,20 +142,40 @@ def _outcome(case, available):
     basket, status, way = case.basket, case.status, case.basket.way
     end, requests = _ENDS[basket.afterwards] if case.was_confirmed else ("CANCELLED", [])
     if status == "AWAITING_STOCK":
-        missing = Counter(basket.units)
-        for (sku, _), units in allocated(case.order).items():
-            missing[sku] -= units
+        missing = Counter(basket.units) - _by_sku(allocated(case.order))
         stores = [basket.store] if basket.store else STORES
-        if not +missing or any(available.get((sku, store)) for sku in +missing for store in stores):
+        if not missing or any(available.get((sku, store)) for sku in missing for store in stores):
             yield "unfinished", "waits for units that are there"
     elif status != end or (way.client == "reseller" and not case.was_confirmed):
         yield "unfinished", f"is {status}"
-    is_unpaid = way.twist in ("fails", "leaves") or (way.token == "tok_declined" and way.twist != "second card")
-    if case.was_confirmed if is_unpaid else case.order.get("cancellationReason") == "PAYMENT_DECLINED":
-        yield "wrong answer", f"is {status}, which its payment does not explain"
+    if case.was_confirmed and basket.is_unpaid:
+        yield "wrong answer", f"is {status}, though nobody paid"
+    if status == "CANCELLED" and not _causes(case).get(reason := case.order["cancellationReason"]):
+        yield "wrong answer", f"was cancelled as {reason}, without cause"
     states = {request["requestId"]: request["state"] for request in case.requests}
     if states.keys() != basket.request_ids or sorted(states.values()) != requests:
         yield "wrong request", f"has the requests {states}"
+
+
+def _causes(case):
+    """Whether each reason could have cancelled the order. An outage can make any payment come too late."""
+    basket = case.basket
+    can_be_late = basket.way.mode in ("CAPTURE", "AUTHORIZE")
+    return {
+        "CANCELLED_BY_PARTNER": basket.afterwards == "cancelled",
+        "NOT_COLLECTED": basket.afterwards == "not collected",
+        "PAYMENT_DECLINED": basket.is_unpaid,
+        "OUT_OF_STOCK": basket.scarce_sku,
+        "RESERVATION_EXPIRED": can_be_late,
+        "PAYMENT_UNKNOWN": can_be_late,
+    }
+
+
+def _by_sku(by_place):
+    units = Counter()
+    for (sku, _), quantity in by_place.items():
+        units[sku] += quantity
+    return units
 
 
 def _collected(case):
@@ -206,6 +226,9 @@ def _oms(case):
     ]
     if held != ([(basket.units, basket.amount if is_due else 0)] if case.status in _SERVED else []):
         yield "wrong in the OMS", f"is {case.status}, and the OMS has {held}"
+    if any(_by_sku(allocated(copy)) != basket.units for copy in case.open_in_oms):
+        # Overselling is judged from the allocations, so they must cover the lines.
+        yield "wrong in the OMS", "has allocations that are not its lines"
     if basket.store and {store for copy in case.open_in_oms for _, store in allocated(copy)} - {basket.store}:
         yield "wrong in the OMS", f"was sent elsewhere than to {basket.store}"
 

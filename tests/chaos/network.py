@@ -7,13 +7,20 @@ is, can be reached from each of them.
 import ctypes
 import os
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 # os.unshare and os.setns came in Python 3.12.
 _LIBC = ctypes.CDLL(None, use_errno=True)
 _CLONE_NEWNET = 0x40000000
 SUBNET = "127.0.0.0/24"
+
+
+def is_possible():
+    """Even root may not make a namespace in most containers."""
+    with suppress(OSError, AttributeError), _visiting(None):
+        return True
+    return False
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 import asyncio
-import os
 
 import pytest
 
@@ -10,7 +9,7 @@ from tests.support import kafka
 
 @pytest.mark.interop
 @pytest.mark.timeout(1800)
-@pytest.mark.skipif(os.geteuid() != 0, reason="Network namespaces need root.")
+@pytest.mark.skipif(not network.is_possible(), reason="Network namespaces need root.")
 def test_a_short_run_keeps_the_promise_and_outlives_a_restore_and_then_a_planted_bug_is_found(tmp_path):
     kafka.libraries()
     with network.isolated():
@@ -21,7 +20,7 @@ async def _two_trials(folder):
     async with rig.running(folder, small=True) as running:
         plan = Plan(seed=1, orders=200, faults=11, baskets_a_second=3, longest_fault_seconds=3, restore=True)
         sound = await Trial(running, plan).stock_up()
-        planted = await Trial(running, Plan(seed=2, orders=60, faults=0)).stock_up()
+        planted = await Trial(running, Plan(seed=2, orders=100, faults=0)).stock_up()
 
         result = await sound.run()
         assert result.findings == []

@@ -1,7 +1,6 @@
 """A server's machine vanishes, and resets nothing. Its clients must notice by themselves."""
 
 import asyncio
-import os
 import socket
 from contextlib import closing
 
@@ -18,7 +17,7 @@ from tests.support.waiting import eventually
 
 
 @pytest.mark.interop
-@pytest.mark.skipif(os.geteuid() != 0, reason="Network namespaces need root.")
+@pytest.mark.skipif(not network.is_possible(), reason="Network namespaces need root.")
 def test_a_lock_and_the_wait_for_it_and_a_grpc_connection_all_end(tmp_path):
     with network.isolated(), closing(network.Machine(2)) as machine, closing(Server(tmp_path, "db", machine)) as server:
         asyncio.run(_vanish(machine, server))

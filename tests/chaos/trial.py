@@ -127,7 +127,7 @@ class Trial:
                 if errand := self._errand(number, chance):
                     tasks.create_task(errand)
                 is_behind = self._shoppers.undecided > _MOST_UNDECIDED or injector.waiting > _MOST_FAULTS_WAITING
-                await asyncio.sleep(max(1 / plan.baskets_a_second, 0.2 * is_behind))
+                await asyncio.sleep(1 / plan.baskets_a_second + 0.2 * is_behind)
 
     def _errand(self, number, chance):
         """What else the retailer and its partners do, each kind in turn."""

@@ -36,8 +36,7 @@ def create_order(case):
     body.pop("channel", None)
     body.pop("holdId", None)
     if address := body["fulfillment"].get("address"):
-        address |= {"country": "CO", "latitude": 4.6, "longitude": -74.08}
-        address |= {name: "Cali" for name in ("line1", "city") if not address[name].strip()}
+        address |= {"latitude": 4.6, "longitude": -74.08}
     body["externalOrderId"] = printable(body["externalOrderId"])
     body["fulfillment"] |= {"storeId": "BOG-01"} | ({} if body["fulfillment"].get("address") else {"type": "PICKUP"})
     for holder in (body["customer"], body["fulfillment"].get("address") or {}, body["payment"]):

@@ -13,8 +13,7 @@ T = TypeVar("T", bound="Address")
 @_attrs_define
 class Address:
     """Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only to choose the nearest locations,
-    and are not kept. For a delivery, `line1` and `city` must not be blank and `country` must exist, unless the payment
-    mode is `EXTERNAL`.
+    and are not kept.
 
         Attributes:
             line1 (str): Refused if it holds a card number: 13 to 19 digits that pass the Luhn check, with an issuer's

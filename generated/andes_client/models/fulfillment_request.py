@@ -28,8 +28,7 @@ class FulfillmentRequest:
             store_id (str | Unset): 1 to 64 ASCII letters, digits, `.`, `_`, `:` or `-`, the first a letter or digit. It is
                 case-sensitive text: `0017` is not `17`, and `85123A` is not `85123a`.
             address (Address | Unset): Where to deliver. Give both `latitude` and `longitude`, or neither. They serve only
-                to choose the nearest locations, and are not kept. For a delivery, `line1` and `city` must not be blank and
-                `country` must exist, unless the payment mode is `EXTERNAL`.
+                to choose the nearest locations, and are not kept.
     """
 
     type_: FulfillmentRequestType

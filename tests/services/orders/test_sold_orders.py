@@ -105,14 +105,3 @@ async def test_a_sold_order_takes_over_its_hold_and_fills_when_another_expires(l
     await layer.catch_up("wms")
     order = await until(layer, order_id, status="CONFIRMED", omsSync="SYNCED")
     assert (parts(order), await free(layer), await layer.broken()) == ([("1", "BOG-01", 3)], {"BOG-01": 0}, set())
-
-
-async def test_a_sold_order_is_taken_with_an_address_that_would_refuse_another(layer):
-    hidden = {"type": "DELIVERY", "storeId": "BOG-01", "address": {"line1": " ", "city": "Cali", "country": "ZZ"}}
-    await layer.sell(A=1)
-    await sell(layer, ("A", 2), fulfillment=hidden)
-    refusal = await layer.post_order(order_body(fulfillment=hidden))
-    assert (refusal.status_code, [error["message"] for error in refusal.json()["errors"]]) == (
-        400,
-        ["This is required.", "This must be a country's ISO 3166-1 code, such as CO or GB."],
-    )

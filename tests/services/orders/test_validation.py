@@ -39,20 +39,6 @@ def test_every_fault_across_fields_is_named_at_once():
     }
 
 
-def test_a_delivery_needs_a_street_a_city_and_a_country_that_exists():
-    body = order_body()
-    body["fulfillment"]["address"] |= {"line1": " ", "city": "\u00a0\t", "country": "ZZ"}
-    assert faults(read, body) == {
-        ("fulfillment.address.line1", "REQUIRED"),
-        ("fulfillment.address.city", "REQUIRED"),
-        ("fulfillment.address.country", "WRONG_FORMAT"),
-    }
-    assert read(body | {"fulfillment": body["fulfillment"] | {"type": "PICKUP"}}).fulfillment_type == "PICKUP"
-    assert read(order_body(token=None, fulfillment=body["fulfillment"])).payment_mode == "EXTERNAL"
-    body["fulfillment"]["address"] = {"line1": "Rruga B", "city": "Prishtina", "country": "XK"}
-    assert read(body).fulfillment_type == "DELIVERY"
-
-
 def test_a_currency_without_decimals_takes_none():
     assert read(order_body(("A", 1, "100"), currency="JPY")).total == 100
     assert ("lines[0].unitPrice", "TOO_MANY_DECIMALS") in faults(read, order_body(("A", 1, "100.5"), currency="JPY"))

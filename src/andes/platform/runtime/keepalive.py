@@ -4,7 +4,7 @@ import asyncio
 import socket
 
 # That is 20 seconds, whether the connection is idle or has sent something. The other machine's kernel answers, so a
-# server that is only busy keeps its connections.
+# server that is only busy keeps its connections, unless it reads nothing of a large message for that long.
 _OPTIONS = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 2, "TCP_USER_TIMEOUT": 20_000}
 
 

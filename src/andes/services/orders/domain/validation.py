@@ -8,7 +8,6 @@ from itertools import count
 from andes.services.orders.domain.payment import GATEWAY_MODES, Prepaid
 from andes.services.orders.domain.purchase import Charge, Line, Purchase
 from andes.shared import money
-from andes.shared.countries import DESTINATION_CODES
 from andes.shared.problems import FieldProblem, refuse_if_any
 from andes_contracts.enums import PaymentMode
 from andes_contracts.models import OrderRequest, PaymentRequest
@@ -20,7 +19,7 @@ _DEFAULT_METHODS = {"CAPTURE": "CARD", "AUTHORIZE": "CARD", "ON_DELIVERY": "CASH
 def read_purchase(request: OrderRequest, channel: str) -> Purchase:
     """Raises a 400 that names every field at fault."""
     purchase = purchase_of(request, channel)
-    refuse_if_any([*_missing_or_misplaced(request), *_undeliverable(request), *_wrong_amounts(purchase)])
+    refuse_if_any([*_missing_or_misplaced(request), *_wrong_amounts(purchase)])
     return purchase
 
 
@@ -70,18 +69,6 @@ def _missing_or_misplaced(request: OrderRequest) -> Iterator[FieldProblem]:
         seen[line.line_id] += 1
         if line.line_id and seen[line.line_id] > 1:
             yield FieldProblem(f"lines[{index}].lineId", FieldCode.REPEATED)
-
-
-def _undeliverable(request: OrderRequest) -> Iterator[FieldProblem]:
-    # To refuse an order that the partner has been paid for would lose it, and a marketplace may hide the address.
-    if request.payment.mode is PaymentMode.EXTERNAL:
-        return
-    if request.fulfillment.type == "DELIVERY" and (address := request.fulfillment.address):
-        for name, text in (("line1", address.line1), ("city", address.city)):
-            if not text.strip():
-                yield FieldProblem(f"fulfillment.address.{name}", FieldCode.REQUIRED)
-        if address.country not in DESTINATION_CODES:
-            yield FieldProblem("fulfillment.address.country", FieldCode.WRONG_FORMAT, {"expected": "country-code"})
 
 
 def _not_for_the_mode(payment: PaymentRequest) -> Iterator[FieldProblem]:

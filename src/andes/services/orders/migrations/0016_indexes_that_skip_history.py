@@ -15,7 +15,6 @@ _TAKEN_BACK_UNSHIPPED = """
 def upgrade() -> None:
     op.create_index("orders_in_open_dispute", "orders", ["id"], postgresql_where=sa.text(_IN_OPEN_DISPUTE))
     op.create_index("orders_taken_back_unshipped", "orders", ["id"], postgresql_where=sa.text(_TAKEN_BACK_UNSHIPPED))
-    op.drop_index("orders_refunded_outside", "orders")
     op.create_index(
         "orders_by_oms_id", "orders", ["oms_order_id"], postgresql_where=sa.text("oms_order_id IS NOT NULL")
     )
@@ -25,3 +24,5 @@ def upgrade() -> None:
     ]:
         key_prefix = f"substr({column}, 1, position('\\x00'::bytea IN substr({column}, 1, 256)))"
         op.create_index(name, table, [sa.text(key_prefix)], postgresql_where=sa.text(f"{column} IS NOT NULL"))
+    # This comes last, because its lock also stops reads until the migration ends.
+    op.drop_index("orders_refunded_outside", "orders")
