@@ -152,7 +152,7 @@ class Trial:
     async def _settle(self, judge=judge):
         deadline = time.monotonic() + self._plan.patience_seconds
         # The evidence of a long run is costly to read, so there is no look while many orders are clearly under way.
-        while self._shoppers.undecided > 20 and time.monotonic() < deadline:  # noqa: ASYNC110
+        while self._shoppers.undecided > _MOST_UNDECIDED / 4 and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(1)
         while True:
             began = time.monotonic()
