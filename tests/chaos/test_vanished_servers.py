@@ -5,7 +5,6 @@ import socket
 from contextlib import closing
 
 import pytest
-from grpclib.server import Server as RpcServer
 
 from andes.platform.db.database import open_database
 from andes.platform.rpc.client import channel_to
@@ -31,9 +30,8 @@ async def _vanish(machine, server):
     await server.ensure_running()
     with machine.entered():
         listener = socket.create_server((machine.address, 8411))
-    await (rpc_server := RpcServer([])).start(sock=listener)
-    async with open_database("erp", server.dsn("postgres", ADMIN)) as database, rpc_server:
-        with closing(channel_to(f"{machine.address}:8411", "secret")) as channel:
+    async with open_database("erp", server.dsn("postgres", ADMIN)) as database:
+        with listener, closing(channel_to(f"{machine.address}:8411", "secret")) as channel:
             await channel.__connect__()
             holder_and_waiter = [asyncio.create_task(lock_for_ever()) for _ in range(2)]
             locks = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'"
