@@ -69,8 +69,10 @@ def changed(document, path, value):
     ],
 )
 def test_a_breaking_change_to_an_event_is_named(asyncapi, path, value, named):
-    (change,) = event_changes(asyncapi, changed(asyncapi, path, value))
+    change, *others = event_changes(asyncapi, changed(asyncapi, path, value))
     assert named in change
+    # A product is also a row of a batch.
+    assert [other.partition(":")[0] for other in others] == ["andes.product-batch.v1"] * path.startswith(PRODUCT)
 
 
 @pytest.mark.parametrize(
@@ -91,8 +93,9 @@ def test_a_harmless_change_to_an_event_passes(asyncapi, path, value):
 def test_a_closed_enum_may_not_grow_even_in_a_schema_that_holds_itself(asyncapi):
     nested = changed(asyncapi, f"{PRODUCT} properties parent", {"$ref": "#/components/schemas/ProductChanged"})
     old, new = (changed(nested, f"{PRODUCT} properties name enum", values) for values in (["a"], ["a", "b"]))
-    (change,) = event_changes(old, new)
-    assert "data.name gained the value 'b'" in change
+    alone, in_a_batch = event_changes(old, new)
+    assert "data.name gained the value 'b'" in alone
+    assert "data.rows[].name gained the value 'b'" in in_a_batch
 
 
 @pytest.mark.parametrize(
