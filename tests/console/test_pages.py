@@ -77,7 +77,7 @@ async def test_an_orders_page_opens_though_the_order_stops_waiting_while_it_is_r
     registering = Gate(monkeypatch, OmsClient, "register")
     order_id, operator = await layer.place(), await signed_in("operator")
     await registering.reached.wait()
-    reading = Gate(monkeypatch, SearchRepository, "one")
+    reading = Gate(monkeypatch, SearchRepository, "in_full", after=True)
     opening = asyncio.ensure_future(operator.open(f"/console/orders/{order_id}"))
     await reading.reached.wait()
     registering.open()
