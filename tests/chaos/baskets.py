@@ -127,6 +127,9 @@ class Shelves:
         self.stock.update({(sku, store): SCARCE_UNITS_IN_EACH_STORE for sku in self.scarce for store in STORES})
         self.stock.update({(sku, STORES[0]): SOLD_AT_THE_TILL for sku in self.scarce})
 
+    def scarce_sku_for(self, basket_number):
+        return self.scarce[basket_number // BASKETS_PER_SCARCE_SKU % len(self.scarce)]
+
     def basket(self, number, chance):
         way, hold, afterwards = (chance.choices(list(each), each.values())[0] for each in (WAYS, _HOLDS, AFTERWARDS))
         store = chance.choice(STORES) if afterwards == "not collected" or chance.random() < 0.5 else None
@@ -137,7 +140,7 @@ class Shelves:
             prices[skus[-1]] = None
         # Units that come free again would hide that too many had been sold.
         if chance.random() < 0.2 and afterwards not in ("cancelled", "not collected"):
-            skus.append(self.scarce[number // BASKETS_PER_SCARCE_SKU % len(self.scarce)])
+            skus.append(self.scarce_sku_for(number))
         units = {sku: chance.randint(1, 3) for sku in skus}
         clicks = (chance.random() < share for share in (0.1, 0.05))
         return Basket(f"{self._label}-{number}", way, units, store, prices, hold, afterwards, *clicks)

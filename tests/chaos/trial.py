@@ -14,7 +14,7 @@ import aiohttp
 
 from andes.platform.runtime.loops import cancel
 from tests.chaos import faults
-from tests.chaos.baskets import PRICE, SOLD_AT_THE_TILL, STORES, Shelves
+from tests.chaos.baskets import BASKETS_PER_SCARCE_SKU, PRICE, SOLD_AT_THE_TILL, STORES, Shelves
 from tests.chaos.client import Client
 from tests.chaos.figures import figures_of
 from tests.chaos.judge import FINAL, Evidence, Finding, judge
@@ -137,7 +137,7 @@ class Trial:
             chance.choice([*self._shelves.plentiful.items()]),
         )
         if number % 500 == 150:
-            return retailer.restock(shelves.scarce[number // 100 % len(shelves.scarce) - 1], store, 4)
+            return retailer.restock(shelves.scarce_sku_for(number - BASKETS_PER_SCARCE_SKU), store, 4)
         match number % 50:
             case 5 | 30:
                 return retailer.sell_at_the_till(f"{self._label}-{number}", sku, store, chance.randint(1, 3))
