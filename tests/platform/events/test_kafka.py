@@ -297,3 +297,29 @@ async def test_a_group_goes_on_with_its_other_topics_while_a_files_batch_is_appl
 def members_in(admin, group):
     described = admin.describe_groups([group])[group]
     return described["group_state"], len(described["members"])
+
+
+async def test_a_groups_lag_is_known_at_the_first_asking_after_another_broker_has_taken_the_group(tmp_path, clock):
+    shared = {"offsets.topic.replication.factor": 2, "offsets.topic.num.partitions": 2}
+    nodes = [Kafka(tmp_path / str(node), port(10 + node), port(10), shared, node) for node in (1, 2)]
+    settings = KafkaSettings(brokers=[nodes[0].address], partitions=2, replicas=2, min_in_sync=1)
+    # Kafka gives a group to a partition by the hash of its name, so each broker has one of these.
+    groups = "a", "b"
+
+    def leaders(admin):
+        with suppress(KafkaConnectionError):
+            found = admin.describe_topics([TOPIC, "__consumer_offsets"])
+            return {partition["leader_id"] for topic in found for partition in topic["partitions"]}
+
+    async with AsyncExitStack() as stack:
+        for node in nodes:
+            stack.callback(node.kill)
+        await asyncio.gather(*(node.start() for node in nodes))
+        await topics.make(settings, [])
+        transport = await stack.enter_async_context(open_kafka(settings, clock))
+        await transport.publish(numbered([1]))
+        assert [(await transport.lag(group, TOPIC)).waiting for group in groups] == [1, 1]
+        nodes[1].kill()
+        with closing(KafkaAdminClient(bootstrap_servers=nodes[0].address)) as admin:
+            await eventually(lambda: leaders(admin) == {1})
+        assert [(await transport.lag(group, TOPIC)).waiting for group in groups] == [1, 1]

@@ -20,6 +20,9 @@ PATIENCE_MS = 10_000
 CONNECT_MS = 4_000
 # After a failure, calls fail at once for this long, so that those queued behind it do not each wait for a timeout.
 _FAIL_AT_ONCE_SECONDS = 1
+# How long brokers may take to agree on who has a group or a partition, as when one of them has just started.
+_LONGEST_HANDOVER_SECONDS = 30
+_RETRY_PAUSE_SECONDS = 0.2
 _REFUSALS = (errors.AuthorizationError, errors.SaslAuthenticationFailedError, errors.UnsupportedSaslMechanismError)
 
 # The library logs each retry several times over.
@@ -59,6 +62,10 @@ class Client:
         """Runs `function(client, *arguments)`. Raises Unavailable, or UserError if Kafka refuses us."""
         return await asyncio.wrap_future(self._thread.submit(self._call, function, *arguments))
 
+    async def ask(self, function: Callable[..., T], *arguments: object) -> T:
+        """Like `call`, for a function that is safe to repeat, and a caller that has no loop that would retry it."""
+        return await asyncio.wrap_future(self._thread.submit(self._ask, function, *arguments))
+
     async def __aenter__(self) -> Self:
         return self
 
@@ -66,6 +73,20 @@ class Client:
         closing = self._thread.submit(self._disconnect)
         self._thread.shutdown(wait=False)
         await asyncio.shield(asyncio.wrap_future(closing))
+
+    def _ask(self, function: Callable[..., T], *arguments: object) -> T:
+        deadline = time.monotonic() + _LONGEST_HANDOVER_SECONDS
+        while True:
+            # A client remembers which broker has each group and partition, and does not notice when that changes. So a
+            # failure says something about Kafka only if the client was new.
+            was_new = self._client is None
+            try:
+                return self._call(function, *arguments)
+            except Unavailable as error:
+                if time.monotonic() > deadline or (was_new and not _broker_says_to_retry(error.__cause__)):
+                    raise
+            self._failure = None
+            time.sleep(_RETRY_PAUSE_SECONDS)
 
     def _call(self, function: Callable[..., T], *arguments: object) -> T:
         if self._failure and time.monotonic() - self._failed_at < _FAIL_AT_ONCE_SECONDS:
@@ -107,6 +128,10 @@ class Client:
             network.close()
 
 
+def _broker_says_to_retry(error: BaseException | None) -> bool:
+    return isinstance(error, errors.BrokerResponseError) and isinstance(error, errors.RetriableError)
+
+
 def _in_our_words(error: Exception) -> Exception:
     if isinstance(error, _REFUSALS):
         return UserError(f"Kafka refuses us: {type(error).__name__}. Check kafka.sasl, and what that user may do.")
@@ -115,16 +140,6 @@ def _in_our_words(error: Exception) -> Exception:
     # The library drops a refusal that arrives together with the end of the connection.
     hint = ", as when it stops or refuses kafka.sasl or kafka.tls" if "disconnected" in str(error) else ""
     return Unavailable(f"Kafka: {str(error).removeprefix('KafkaConnectionError: ')}{hint}")
-
-
-def patiently(client: object, function: Callable[..., T], *arguments: object) -> T:
-    """Retries while a group's coordinator is not ready. It is for commands, which have no loop that would retry."""
-    deadline = time.monotonic() + 3 * PATIENCE_MS / 1000
-    while time.monotonic() < deadline:
-        with suppress(errors.RetriableError):
-            return function(client, *arguments)
-        time.sleep(0.2)
-    return function(client, *arguments)
 
 
 def admin(settings: Kafka) -> Client:

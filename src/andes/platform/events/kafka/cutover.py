@@ -82,7 +82,7 @@ async def _record(events: Database, topic: str, position: int) -> None:
 
 
 async def _start_at_the_end(admin: Client, reader: Client, group: str, name: str) -> None:
-    await admin.call(client.patiently, _set_offsets, group, await reader.call(topic_reader.held, name))
+    await admin.ask(_set_offsets, group, await reader.call(topic_reader.held, name))
 
 
 def _set_offsets(admin: KafkaAdminClient, group: str, held: topic_reader.Stretches) -> None:

@@ -35,12 +35,12 @@ async def make(settings: Kafka, raw: Iterable[str]) -> bool:
         changed = await admin.call(_make, settings, sorted({*CANONICAL, *raw}))
         # Asking for a group's offsets makes a new cluster create its internal topic of offsets now, or fail if it
         # cannot.
-        await admin.call(client.patiently, topic_reader.committed, settings.group("orders"))
+        await admin.ask(topic_reader.committed, settings.group("orders"))
         return changed
 
 
 async def weaknesses(admin: Client, settings: Kafka, wanted: Collection[str]) -> list[Weakness]:
-    return await admin.call(_weaknesses, settings, wanted)
+    return await admin.ask(_weaknesses, settings, wanted)
 
 
 def _configs(settings: Kafka) -> dict[str, int | str]:

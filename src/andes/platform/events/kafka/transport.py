@@ -46,8 +46,8 @@ class KafkaTransport:
         return topic_reader.read(self._settings, topic)
 
     async def lag(self, group: str, topic: str) -> Lag | None:
-        reached = await self._admin.call(topic_reader.committed, self._settings.group(group))
-        return await self._reader.call(topic_reader.lag, self._settings.prefix + topic, reached)
+        reached = await self._admin.ask(topic_reader.committed, self._settings.group(group))
+        return await self._reader.ask(topic_reader.lag, self._settings.prefix + topic, reached)
 
     async def watch_topics(self) -> None:
         """A weak topic stops nothing: an operator may have weakened it on purpose, to get through an outage."""
