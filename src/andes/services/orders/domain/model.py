@@ -367,7 +367,7 @@ class Order:
             return Step.CONFIRMATION
         if self.status is OrderStatus.AWAITING_STOCK:
             return Step.STOCK_CHECK if self.unchecked_stock_changes else Step.STOCK
-        if self.is_being_served and self.cancelled_units().total() > self.units_released:
+        if self.cancellations and self.is_being_served and self.cancelled_units().total() > self.units_released:
             return Step.LINE_RELEASE
         if self.is_being_served and self.cancellation_requested:
             return Step.OMS_CANCELLATION
