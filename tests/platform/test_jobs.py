@@ -103,6 +103,53 @@ async def test_a_running_job_keeps_its_lease_and_a_dead_workers_job_is_taken_ove
         await eventually(lambda: clock.skip(seconds=2) or runs == ["a", "a"])
 
 
+async def take_over(database):
+    """What another worker does once the lease has ended, and then what scheduling the job again does."""
+    sql = (
+        "UPDATE jobs SET latest_run = gen_random_uuid(), run = NULL, leased_until = leased_until + '1 day' RETURNING *"
+    )
+    return await database.row(sql)
+
+
+async def test_a_run_whose_job_was_taken_over_is_stopped_and_the_others_go_on(database, clock, working):
+    running = set()
+
+    async def hang(job):
+        running.add(job.key)
+        try:
+            await asyncio.Event().wait()
+        finally:
+            running.remove(job.key)
+
+    await schedule(database, clock.now(), "a")
+    async with working(hang):
+        await eventually(lambda: running)
+        taken = await take_over(database)
+        await schedule(database, clock.now(), "b")
+        await eventually(lambda: "b" in running)
+        await eventually(lambda: clock.skip(seconds=2) or running == {"b"})
+        assert await database.row("SELECT * FROM jobs WHERE key = 'a'") == taken
+
+
+@pytest.mark.parametrize("fails", [False, True])
+async def test_the_end_of_a_run_that_was_taken_over_leaves_the_new_runs_lease_alone(database, clock, working, fails):
+    taken = []
+
+    async def handler(job):
+        if job.key == "a":
+            taken.append(await take_over(database))
+            if fails:
+                raise RuntimeError
+
+    await schedule(database, clock.now(), "a")
+    # With room for one job, the second starts only when the first has wholly ended.
+    async with working(handler, at_once=1):
+        await eventually(lambda: taken)
+        await schedule(database, clock.now(), "b")
+        await eventually(lambda: database.value("SELECT count(*) = 1 FROM jobs"))
+    assert await database.fetch("SELECT * FROM jobs") == taken
+
+
 async def test_in_a_batch_the_later_job_with_a_key_replaces_the_earlier_and_each_keeps_its_trace(database, clock):
     now, later = clock.now(), clock.now() + timedelta(hours=1)
     batch = [("a", now, "first"), ("b", now, "second"), ("a", later, "third")]

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import structlog
 from opentelemetry.trace import SpanKind
@@ -121,6 +121,11 @@ class Job:
 Handler = Callable[[Job], Awaitable[None]]
 
 
+class _Run(NamedTuple):
+    id: UUID
+    task: asyncio.Task[None]
+
+
 class Worker:
     def __init__(
         self, database: Database, clock: Clock, kind: str, handler: Handler, backoff: Backoff, at_once: int
@@ -132,7 +137,7 @@ class Worker:
         self._backoff = backoff
         self._at_once = at_once
         self._alarm = Alarm(clock)
-        self._running: dict[str, asyncio.Task[None]] = {}
+        self._running: dict[str, _Run] = {}
         self._renew_at = clock.now()
         self._more_are_due = False
         self._done = metrics.JOBS.labels(database.name, kind, "done")
@@ -145,57 +150,68 @@ class Worker:
                 await self._start_due_jobs()
                 await self._alarm.wait(LEASE / 3 if self._running else POLL)
         finally:
-            await cancel(list(self._running.values()))
+            await cancel([run.task for run in self._running.values()])
 
     async def _start_due_jobs(self) -> None:
         now, room = self._clock.now(), self._at_once - len(self._running)
         if not room:
             self._more_are_due = True
             return
+        run = uuid4()
         # The query returns a row for each job that it claimed, or one row with no job. Every row also says when the
         # next timer is due or the next lease ends.
         rows = await self._database.fetch_by_index(
             f"""
             WITH claimed AS (
-                UPDATE jobs SET run = gen_random_uuid(), leased_until = $3
+                UPDATE jobs SET run = $6, latest_run = $6, leased_until = $3
                 WHERE kind = $1 AND key = ANY (ARRAY(
                     SELECT key FROM jobs
                     WHERE kind = $1 AND due_at <= $2 AND (leased_until IS NULL OR leased_until <= $2)
                         AND key <> ALL ($5::text[])
                     ORDER BY due_at LIMIT $4 FOR UPDATE SKIP LOCKED))
-                RETURNING key, payload, trace, failures, run
+                RETURNING key, payload, trace, failures
             )
             SELECT * FROM least(
                 (SELECT min(due_at) FROM jobs WHERE kind = $1 AND due_at > $2),
                 (SELECT min(leased_until) FROM jobs WHERE kind = $1 AND leased_until > $2)) AS next_due
             LEFT JOIN claimed ON true WHERE {_WITHOUT_WAITING_FOR_THE_DISK}
             """,
-            *(self._kind, now, now + LEASE, room, list(self._running)),
+            *(self._kind, now, now + LEASE, room, list(self._running), run),
         )
         if rows[0]["next_due"]:
             self._alarm.set(rows[0]["next_due"])
         if not self._running:
             self._renew_at = now + LEASE / 3
-        claimed = [row for row in rows if row["run"]]
+        claimed = [row for row in rows if row["key"] is not None]
         for row in claimed:
             job = Job(row["key"], row["payload"], row["failures"])
-            self._running[job.key] = asyncio.create_task(self._attempt(job, row["run"], Trace(*row["trace"])))
+            self._running[job.key] = _Run(run, asyncio.create_task(self._attempt(job, run, Trace(*row["trace"]))))
         self._more_are_due = len(claimed) == room
         if self._more_are_due and len(self._running) < self._at_once:
             self._alarm.ring()
 
     async def _renew_leases(self) -> None:
+        """Also stops each run whose job another worker has taken over, as it does when an outage outlasts the lease."""
         now = self._clock.now()
-        if self._running and now >= self._renew_at:
-            self._renew_at = now + LEASE / 3
-            await self._database.fetch_by_index(
-                """
-                UPDATE jobs SET leased_until = $3 WHERE kind = $1 AND key = ANY (ARRAY(
-                    SELECT key FROM jobs WHERE kind = $1 AND key = ANY ($2::text[]) AND leased_until IS NOT NULL
+        if not self._running or now < self._renew_at:
+            return
+        self._renew_at, running = now + LEASE / 3, dict(self._running)
+        taken_over = await self._database.fetch_by_index(
+            """
+            WITH renewed AS (
+                UPDATE jobs SET leased_until = $4 WHERE kind = $1 AND key = ANY (ARRAY(
+                    SELECT key FROM jobs
+                    WHERE kind = $1 AND key = ANY ($2::text[]) AND latest_run = ANY ($3::uuid[])
+                        AND leased_until IS NOT NULL
                     FOR UPDATE SKIP LOCKED))
-                """,
-                *(self._kind, list(self._running), now + LEASE),
             )
+            SELECT key FROM jobs WHERE kind = $1 AND key = ANY ($2::text[]) AND latest_run <> ALL ($3::uuid[])
+            """,
+            *(self._kind, list(running), [run.id for run in running.values()], now + LEASE),
+        )
+        for (key,) in taken_over:
+            log.warning("job taken over", kind=self._kind, key=key)
+            running[key].task.cancel()
 
     async def _attempt(self, job: Job, run: UUID, following: Trace) -> None:
         trace.adopt(following)
@@ -222,20 +238,26 @@ class Worker:
     async def _finish(self, database: Database, runs: list[tuple[str, UUID]]) -> list[datetime | None]:
         """Deletes the finished jobs.
 
-        One that was scheduled again while it ran is kept, and its due time is returned.
+        One that was scheduled again while it ran is kept, and its due time is returned. If another run has taken it
+        over, that run keeps its lease.
         """
         # Waiting for one row's lock while holding another's could deadlock. So a batch of several jobs fails instead of
         # waiting (NOWAIT), and is then retried in halves.
         rows = await database.fetch_by_index(
             f"""
             WITH job AS (
-                SELECT key, run = ours AS is_done, run IS NULL AS is_wanted
+                SELECT key, due_at, run = ours AS is_done, run IS NULL AS is_wanted,
+                    coalesce(latest_run, ours) = ours AS is_ours
                 FROM unnest($2::text[], $3::uuid[]) AS ended (key, ours) JOIN jobs USING (key)
                 WHERE kind = $1 AND {_WITHOUT_WAITING_FOR_THE_DISK}
                 FOR UPDATE OF jobs {"NOWAIT" if len(runs) > 1 else ""}
-            ), done AS (DELETE FROM jobs WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM job WHERE is_done)))
-            UPDATE jobs SET leased_until = NULL, failures = 0, failing_since = NULL
-            WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM job WHERE is_wanted)) RETURNING key, due_at
+            ), done AS (
+                DELETE FROM jobs WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM job WHERE is_done))
+            ), freed AS (
+                UPDATE jobs SET leased_until = NULL, failures = 0, failing_since = NULL
+                WHERE kind = $1 AND key = ANY (ARRAY(SELECT key FROM job WHERE is_wanted AND is_ours))
+            )
+            SELECT key, due_at FROM job WHERE is_wanted
             """,
             *(self._kind, *columns(runs)),
         )
@@ -256,7 +278,7 @@ class Worker:
             )
             UPDATE jobs SET due_at = CASE WHEN run IS NULL THEN least(due_at, $4) ELSE $4 END, run = NULL,
                 leased_until = NULL, failures = failures + 1, failing_since = coalesce(failing_since, $5)
-            WHERE kind = $1 AND key = $2 AND (run = $3 OR run IS NULL) RETURNING due_at
+            WHERE kind = $1 AND key = $2 AND coalesce(latest_run, $3) = $3 RETURNING due_at
             """,
             *(self._kind, job.key, run, now + self._backoff.after(failures), now, failures, describe(error)),
             phrase_bytes(explain(error)),

@@ -27,7 +27,10 @@ class Job(Table, table=True):
     trace: list[str] = texts()
     failures: int
     failing_since: datetime | None = moment()
+    # The run whose end deletes the job. Scheduling the job again clears it.
     run: UUID | None
+    # The run that took the lease last. Any earlier one that is still going has lost it.
+    latest_run: UUID | None
     leased_until: datetime | None = moment()
 
 
