@@ -58,6 +58,28 @@ async def add_history(layer, at):
     return copies
 
 
+async def test_a_partner_finds_its_updated_orders_without_reading_the_others(layer, monkeypatch):
+    await layer.sell(A=10)
+    closed = await copy_order(layer, await layer.registered(), CLOSED, layer.clock.now() - timedelta(days=30))
+    since, updated = layer.clock.now(), [closed[0], closed[500], *closed[-400:]]
+    async with as_admin(layer, "orders") as connection:
+        await connection.execute("UPDATE orders SET updated_at = $2 WHERE id = ANY ($1)", updated, since)
+        await connection.execute("VACUUM ANALYZE")
+    scanned = watch_for_scans(monkeypatch)
+
+    async def listed(after):
+        found, query = [], {"updatedSince": after.isoformat(), "limit": 20}
+        while query.get("cursor", "the first page"):
+            page = await layer.get("/v1/orders", **query)
+            found += [order["orderId"] for order in page["items"]]
+            query["cursor"] = page.get("nextCursor")
+        return found
+
+    assert await listed(since) == updated[::-1]
+    assert (await listed(since - timedelta(days=365)))[1:] == closed[::-1]
+    assert scanned == set()
+
+
 async def test_no_routine_work_reads_the_closed_orders_and_retention_reads_a_page_at_a_time(
     kept_for_a_year, layer, staff, monkeypatch
 ):

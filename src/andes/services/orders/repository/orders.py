@@ -43,7 +43,10 @@ _UPDATE = f"""
     WHERE orders.id = fields.id"""
 
 _EMPTIED = {"purchase": "jsonb_set(purchase, '{lines}', '[]') AS purchase", "allocations": "'[]'::jsonb AS allocations"}
-_SELECT_WITHOUT_LINES = f"SELECT {', '.join(_EMPTIED.get(name, name) for name in STORED)} FROM orders"
+_WITHOUT_LINES = ", ".join(_EMPTIED.get(name, name) for name in STORED)
+_SELECT_WITHOUT_LINES = f"SELECT {_WITHOUT_LINES} FROM orders"
+# A page of updated orders is looked for among this many pages of the newest, before all updated orders are read.
+_PAGES_TO_TRY = 10
 _ADD_STEPS = """
     INSERT INTO saga_steps (order_id, name, at) SELECT * FROM unnest($1::text[], $2::text[], $3::timestamptz[])"""
 _BACKLOG = """
@@ -165,10 +168,31 @@ class OrderRepository:
             "partner_id =": partner_id,
             "external_order_id =": external_order_id,
             "status =": status,
-            "updated_at >=": updated_since,
             "id <": before_id,
         }
+        if updated_since:
+            return await self._updated_since(partner_id, updated_since, limit, filters)
         return await _newest(self._database, _SELECT_WITHOUT_LINES, limit, filters)
+
+    async def _updated_since(
+        self, partner_id: str, since: datetime, limit: int, filters: Mapping[str, object]
+    ) -> list[Order]:
+        """No index serves both the filter and the order. If few orders match, going by id would read all history."""
+        where, values = conditions(filters, first=2)
+        sql = f"SELECT id FROM orders WHERE {where} ORDER BY id DESC OFFSET $1 LIMIT 1"
+        oldest_to_try = await self._database.value(sql, limit * _PAGES_TO_TRY, *values)
+        among_the_newest = {**filters, "updated_at >=": since, "id >=": oldest_to_try}
+        orders = await _newest(self._database, _SELECT_WITHOUT_LINES, limit, among_the_newest)
+        if len(orders) == limit or oldest_to_try is None:
+            return orders
+        where, values = conditions(filters, first=4)
+        # Sorting by updated_at makes the planner use orders_by_update, whatever its statistics say.
+        sql = f"""
+            SELECT {_WITHOUT_LINES} FROM (
+                SELECT * FROM orders WHERE partner_id = $2 AND updated_at >= $3 ORDER BY updated_at OFFSET 0
+            ) AS orders
+            WHERE {where} ORDER BY id DESC LIMIT $1"""
+        return [to_order(row) for row in await self._database.fetch(sql, limit, partner_id, since, *values)]
 
     async def waiting_for(self, order_id: str) -> str | None:
         row = await self._database.look_up("SELECT id, waiting_for FROM orders WHERE id = ANY ($1)", order_id, by="id")
