@@ -47,6 +47,10 @@ class AccessDeniedError(ApiError):
     """403 ACCESS_DENIED: This is for staff, and needs a role that the token lacks."""
 
 
+class SecondPersonNeededError(ApiError):
+    """403 SECOND_PERSON_NEEDED: You started this request, and its flow asks for a second person at this step."""
+
+
 class ChannelNotAllowedError(ApiError):
     """403 CHANNEL_NOT_ALLOWED: The channel, store or payment mode is not one of yours."""
 
@@ -164,6 +168,7 @@ ERRORS: dict[str, type[ApiError]] = {
     "UNAUTHENTICATED": UnauthenticatedError,
     "INSUFFICIENT_SCOPE": InsufficientScopeError,
     "ACCESS_DENIED": AccessDeniedError,
+    "SECOND_PERSON_NEEDED": SecondPersonNeededError,
     "CHANNEL_NOT_ALLOWED": ChannelNotAllowedError,
     "NOT_FOUND": NotFoundError,
     "METHOD_NOT_ALLOWED": MethodNotAllowedError,
@@ -199,6 +204,7 @@ __all__ = [
     "UnauthenticatedError",
     "InsufficientScopeError",
     "AccessDeniedError",
+    "SecondPersonNeededError",
     "ChannelNotAllowedError",
     "NotFoundError",
     "MethodNotAllowedError",

@@ -9,6 +9,7 @@ class Code(StrEnum):
     UNAUTHENTICATED = "UNAUTHENTICATED"
     INSUFFICIENT_SCOPE = "INSUFFICIENT_SCOPE"
     ACCESS_DENIED = "ACCESS_DENIED"
+    SECOND_PERSON_NEEDED = "SECOND_PERSON_NEEDED"
     CHANNEL_NOT_ALLOWED = "CHANNEL_NOT_ALLOWED"
     NOT_FOUND = "NOT_FOUND"
     METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED"
@@ -92,6 +93,7 @@ STATUS: dict[Code, int] = {
     Code.UNAUTHENTICATED: 401,
     Code.INSUFFICIENT_SCOPE: 403,
     Code.ACCESS_DENIED: 403,
+    Code.SECOND_PERSON_NEEDED: 403,
     Code.CHANNEL_NOT_ALLOWED: 403,
     Code.NOT_FOUND: 404,
     Code.METHOD_NOT_ALLOWED: 405,
@@ -126,6 +128,7 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.UNAUTHENTICATED: ('Authentication is needed', 'The token is missing, expired or invalid. Get a new one and try again.'),
         Code.INSUFFICIENT_SCOPE: ('A scope is missing', 'The token lacks the scope that this route needs.'),
         Code.ACCESS_DENIED: ('A role is missing', 'This is for staff, and needs a role that the token lacks.'),
+        Code.SECOND_PERSON_NEEDED: ('Someone else must do this', 'You started this request, and its flow asks for a second person at this step.'),
         Code.CHANNEL_NOT_ALLOWED: ('Not allowed for this partner', 'The channel, store or payment mode is not one of yours.'),
         Code.NOT_FOUND: ('Not found', 'There is no such resource.'),
         Code.METHOD_NOT_ALLOWED: ('Method not allowed', 'This route does not take that method. `Allow` lists those that it takes.'),
@@ -158,6 +161,7 @@ TITLE_AND_DETAIL: dict[str, dict[Code, tuple[str, str]]] = {
         Code.UNAUTHENTICATED: ('Se requiere autenticación', 'El token falta, venció o no es válido. Obtenga uno nuevo y reintente.'),
         Code.INSUFFICIENT_SCOPE: ('Falta un permiso', 'El token no tiene el permiso que exige esta ruta.'),
         Code.ACCESS_DENIED: ('Falta un rol', 'Esto es para el personal, y exige un rol que el token no tiene.'),
+        Code.SECOND_PERSON_NEEDED: ('Otra persona debe hacerlo', 'Usted inició esta solicitud, y su flujo exige una segunda persona en este paso.'),
         Code.CHANNEL_NOT_ALLOWED: ('No permitido para este socio', 'El canal, la tienda o el modo de pago no es uno de los suyos.'),
         Code.NOT_FOUND: ('No encontrado', 'El recurso no existe.'),
         Code.METHOD_NOT_ALLOWED: ('Método no permitido', 'Esta ruta no admite ese método. `Allow` indica los que admite.'),

@@ -46,6 +46,11 @@ export class AccessDeniedError extends ApiError {
   declare readonly code: "ACCESS_DENIED";
 }
 
+/** 403 SECOND_PERSON_NEEDED: You started this request, and its flow asks for a second person at this step. */
+export class SecondPersonNeededError extends ApiError {
+  declare readonly code: "SECOND_PERSON_NEEDED";
+}
+
 /** 403 CHANNEL_NOT_ALLOWED: The channel, store or payment mode is not one of yours. */
 export class ChannelNotAllowedError extends ApiError {
   declare readonly code: "CHANNEL_NOT_ALLOWED";
@@ -185,6 +190,7 @@ export const ERRORS: ReadonlyMap<string, typeof ApiError> = new Map<string, type
   ["UNAUTHENTICATED", UnauthenticatedError],
   ["INSUFFICIENT_SCOPE", InsufficientScopeError],
   ["ACCESS_DENIED", AccessDeniedError],
+  ["SECOND_PERSON_NEEDED", SecondPersonNeededError],
   ["CHANNEL_NOT_ALLOWED", ChannelNotAllowedError],
   ["NOT_FOUND", NotFoundError],
   ["METHOD_NOT_ALLOWED", MethodNotAllowedError],

@@ -5244,7 +5244,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED` */
+            /** @description FORBIDDEN: `INSUFFICIENT_SCOPE`, `ACCESS_DENIED`, `SECOND_PERSON_NEEDED` */
             403: {
                 headers: {
                     "X-Correlation-Id": components["headers"]["CorrelationId"];

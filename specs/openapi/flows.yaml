@@ -292,8 +292,9 @@ paths:
       tags: [flows]
       summary: List your tasks
       description: >-
-        The open tasks of your business roles, oldest request first. `limit` counts requests. `FLOW_AGENT` is for staff
-        whose business role is one that the retailer has added to the catalogue.
+        The open tasks of your business roles, oldest request first, except those that you must leave to a second
+        person. `limit` counts requests. `FLOW_AGENT` is for staff whose business role is one that the retailer has added
+        to the catalogue.
       security: *staff
       x-roles: &business [RETURNS_AGENT, FLOW_AGENT]
       parameters:
@@ -369,7 +370,7 @@ paths:
       description: Sends the task's event. Of two people who complete it at once, the second gets `INVALID_STATE`.
       security: *staff
       x-roles: *business
-      x-problems: [NOT_FOUND, INVALID_STATE]
+      x-problems: [NOT_FOUND, INVALID_STATE, SECOND_PERSON_NEEDED]
       parameters: [*taskId]
       requestBody:
         required: true

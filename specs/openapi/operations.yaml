@@ -755,7 +755,9 @@ paths:
       operationId: listStaffActions
       tags: [operations]
       summary: Read the audit trail
-      description: Every change and reveal that staff asked of operations, newest first.
+      description: >-
+        Every change and reveal that staff asked of operations, newest first. An erasure that retention made is listed
+        only when `subject` names its order.
       security: *staff
       x-roles: *readers
       parameters:

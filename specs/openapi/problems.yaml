@@ -24,6 +24,12 @@ x-problems:
     es: [Falta un rol, 'Esto es para el personal, y exige un rol que el token no tiene.']
     advice: >-
       Ask for one of the roles that the reference gives for this route, then get a new token. A partner's token never has one.
+  SECOND_PERSON_NEEDED:
+    status: 403
+    en: [Someone else must do this, 'You started this request, and its flow asks for a second person at this step.']
+    es: [Otra persona debe hacerlo, 'Usted inició esta solicitud, y su flujo exige una segunda persona en este paso.']
+    advice: >-
+      Leave it to a colleague who has the role. The task is in their list, and not in yours.
   CHANNEL_NOT_ALLOWED:
     status: 403
     en: [Not allowed for this partner, 'The channel, store or payment mode is not one of yours.']

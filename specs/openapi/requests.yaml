@@ -127,7 +127,7 @@ paths:
         this event now, and `ACCESS_DENIED` that the event is for another role.
       security: *write
       x-roles: &business [RETURNS_AGENT, FLOW_AGENT]
-      x-problems: [NOT_FOUND, INVALID_STATE, IDEMPOTENCY_KEY_REUSED]
+      x-problems: [NOT_FOUND, INVALID_STATE, SECOND_PERSON_NEEDED, IDEMPOTENCY_KEY_REUSED]
       parameters:
         - $ref: '#/components/parameters/RequestId'
         - name: Idempotency-Key

@@ -127,11 +127,12 @@ async def test_staff_refund_a_shipping_charge_and_the_request_is_the_partners(la
     assert second["data"]["limits"]["COP"] == 50000
     assert (await desk.read(second["requestId"]))["data"].keys() == second["data"].keys() - {"limits"}
     # All the tokens so far are one person's.
-    own = expect(await desk.send(second["requestId"], "decide", "agent", approved=True), 403, "ACCESS_DENIED")
-    assert own["errors"][0]["message"] == "Refused: you started this request, so someone else must do this."
+    expect(await desk.send(second["requestId"], "decide", "agent", approved=True), 403, "SECOND_PERSON_NEEDED")
     path = f"/v1/tasks/{second['tasks'][0]['taskId']}/complete"
-    expect(await layer.call("POST", path, "agent", json={"payload": {"approved": True}}), 403, "ACCESS_DENIED")
+    expect(await layer.call("POST", path, "agent", json={"payload": {"approved": True}}), 403, "SECOND_PERSON_NEEDED")
     colleague = seed_data.CLIENTS["agent"] | {"sub": "colleague"}
+    lists = [(await layer.get("/v1/tasks", person))["items"] for person in ("agent", colleague)]
+    assert lists == [[], second["tasks"]]
     expect(await desk.send(second["requestId"], "decide", colleague, approved=True), 202)
     assert ((await desk.settled(second["requestId"]))["state"], await desk.refunded(order_id)) == (
         "refunded",

@@ -77,7 +77,8 @@ async def test_old_data_is_erased_once_nothing_needs_it_and_again_if_it_comes_ba
     kept = {returning, open_return, recent, disputed, asked_lately, late, unshipped, of_unshipped, still_waiting}
     await sweep(layer, kept)
     assert await orders.value("SELECT purchase ->> 'customer_id' FROM orders WHERE id = $1", old) is None
-    (row,) = (await staff.get("audit"))["items"]
+    assert (await staff.get("audit"))["items"] == []
+    (row,) = (await staff.get("audit", subject=old))["items"]
     assert (row["actor"], row["action"], row["subject"], row["outcome"]) == ("(retention)", "ERASE", old, "DONE")
     said = [entry["text"] for entry in (await staff.get(f"orders/{old}"))["entries"]]
     assert "The personal data was erased, because its retention period had ended." in said

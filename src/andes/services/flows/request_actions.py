@@ -21,7 +21,6 @@ from andes.services.flows.order_descriptions import OrderDescriptions
 from andes.services.flows.repository import Repositories
 from andes.services.flows.runner import Runner
 from andes.shared.caller import Caller
-from andes.shared.phrases import phrase
 from andes.shared.problems import FieldProblem, Problem, invalid
 from andes_contracts.enums import FlowOperation
 from andes_contracts.problems import Code, FieldCode
@@ -120,8 +119,7 @@ class RequestActions:
         except engine.InvalidData as error:
             raise _validation_problem("payload", error) from None
         if access.needs_someone_else(request, transition, caller):
-            reason = phrase("you started this request, so someone else must do this")
-            raise Problem(Code.ACCESS_DENIED, [FieldProblem("event", FieldCode.REFUSED, {"reason": reason})])
+            raise Problem(Code.SECOND_PERSON_NEEDED)
         for task in flow.states[request.state].tasks:
             if task.event == event and task.policy:
                 uploaded = await self._documents.of_request(request.id, tx)

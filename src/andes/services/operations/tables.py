@@ -3,9 +3,10 @@
 from datetime import datetime
 
 from sqlalchemy.orm import registry
-from sqlmodel import Index, SQLModel
+from sqlmodel import Index, SQLModel, column
 
 from andes.platform.db.columns import document, moment, serial, text
+from andes.shared.caller import RETENTION
 
 
 class Table(SQLModel, registry=registry()):
@@ -55,7 +56,10 @@ class Submission(Table, table=True):
 
 class StaffAction(Table, table=True):
     __tablename__ = "staff_actions"
-    __table_args__ = (Index("staff_actions_by_subject", "subject", "id"),)
+    __table_args__ = (
+        Index("staff_actions_by_subject", "subject", "id"),
+        Index("staff_actions_of_people", "id", postgresql_where=column("actor") != RETENTION),
+    )
 
     id: int = serial()
     at: datetime = moment()

@@ -143,12 +143,16 @@ class FlowsApi(routes.FlowsApi[Call]):
     async def list_tasks(self, call: Call, *, q: str | None, limit: int, cursor: str | None) -> Reply[models.TaskPage]:
         roles = access.business_roles(call.caller)
         waiting = await self._requests.with_tasks_for(roles, limit + 1, cursor, (q or "").strip())
-        items = [
-            task
-            for request in waiting[:limit]
-            for task in views.tasks(request, await self._cache.get(request.flow_id))
-            if roles.intersection(task.roles)
-        ]
+        items = []
+        for request in waiting[:limit]:
+            flow = await self._cache.get(request.flow_id)
+            exits = flow.states[request.state].exits
+            items += [
+                task
+                for task in views.tasks(request, flow)
+                if roles.intersection(task.roles)
+                and not access.needs_someone_else(request, exits[task.event], call.caller)
+            ]
         next_cursor = waiting[limit - 1].id if len(waiting) > limit else None
         return exact_json_reply(models.TaskPage(items=items, next_cursor=next_cursor))
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from andes.platform.db.database import Database, conditions
+from andes.shared.caller import RETENTION
 from andes.shared.phrase_wire import phrase_bytes, phrase_model, read_phrase
 from andes.shared.phrases import Phrase
 from andes_contracts.models import StaffAction
@@ -40,6 +41,10 @@ class AuditRepository:
 
     async def newest(self, subject: str | None, before: int, limit: int) -> list[StaffAction]:
         where, values = conditions({"id <": before, "subject =": subject}, first=2)
+        if subject is None:
+            # Retention erases as many orders a day as are sold, which would bury what people did. The name is written
+            # out, since PostgreSQL would not match a parameter to the partial index.
+            where += f" AND actor <> '{RETENTION}'"
         rows = await self._database.fetch(
             f"""
             SELECT id AS number, at, actor, action, subject, reason, outcome, correlation_id, about
