@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING, Any
 from asyncpg import Record
 
 from andes.platform.db import advisory_locks
-from andes.platform.db.pool import Borrowed, open_pool
+from andes.platform.db.outages import is_outage
+from andes.platform.db.pool import borrow, open_pool
 from andes.platform.db.sql import columns, conditions
 from andes.platform.db.statements import Statement, join
 from andes.platform.db.transaction import Queries, Transaction, begin
 from andes.platform.runtime.batches import Batches, Item, Result
 from andes.platform.runtime.loops import cancel
+from andes.shared.errors import Unavailable
+from andes.shared.phrases import phrase
 
 if TYPE_CHECKING:
-    from andes.platform.db.pool import Pool
+    from andes.platform.db.pool import Pool, PooledConnection
 
 # All that a module of queries needs can be imported from here.
 __all__ = ["Database", "Queries", "Statement", "Transaction", "columns", "conditions", "open_database"]
@@ -31,8 +34,17 @@ class Database:
         self.listeners: dict[str, Callable[[datetime], None]] = {}
         self._batches: dict[Hashable, Batches[Any, Any]] = {}
 
-    def _connection(self, *, by_index: bool = False) -> Borrowed:
-        return Borrowed(self._pool, self.name, by_index=by_index)
+    @asynccontextmanager
+    async def _connection(self, *, by_index: bool = False) -> AsyncIterator["PooledConnection"]:
+        try:
+            async with borrow(self._pool, by_index=by_index) as connection:
+                yield connection
+        except Exception as error:
+            if is_outage(error):
+                raise Unavailable(
+                    phrase("the {name} database: {error}", name=self.name, error=type(error).__name__)
+                ) from error
+            raise
 
     @asynccontextmanager
     async def transaction(self, *, by_index: bool = False, first: str = "") -> AsyncIterator[Transaction]:

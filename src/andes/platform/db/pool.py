@@ -5,15 +5,13 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 import asyncpg
 
 from andes.platform.db.connections import connect
 from andes.platform.db.outages import is_outage
 from andes.platform.db.planner import PlannedConnection
-from andes.shared.errors import Unavailable
-from andes.shared.phrases import phrase
 
 if TYPE_CHECKING:
     Connection = asyncpg.Connection[asyncpg.Record]
@@ -50,7 +48,7 @@ async def open_pool(name: str, dsn: str, size: int) -> AsyncIterator["Pool"]:
     )
     try:
         # Connect once now, so that a wrong DSN shows at the start.
-        async with pool.acquire(timeout=WAIT_SECONDS):
+        async with borrow(pool):
             pass
         yield pool
     finally:
@@ -59,54 +57,28 @@ async def open_pool(name: str, dsn: str, size: int) -> AsyncIterator["Pool"]:
 
 
 async def _skip_reset(_: object) -> None:
-    """Saves asyncpg's reset query after each use. We leave no lock or listener, and `Borrowed` sets the planner."""
+    """Saves asyncpg's reset query after each use. We leave no lock or listener, and `borrow` sets the planner."""
 
 
-class Borrowed:
-    """A connection for the length of an `async with` block. An outage of the database is raised as Unavailable.
+@asynccontextmanager
+async def borrow(pool: "Pool", *, by_index: bool = False) -> AsyncIterator["PooledConnection"]:
+    """Raises TimeoutError if no connection comes free, or none can be made, in time.
 
-    So is a long wait for a connection. `by_index` chooses the planner's settings: see `planner.py`.
+    `by_index` chooses the planner's settings. See `planner.py`.
     """
-
-    def __init__(self, pool: "Pool", database_name: str, *, by_index: bool) -> None:
-        self._pool = pool
-        self._database_name = database_name
-        self._by_index = by_index
-        self._connection: PooledConnection | None = None
-
-    async def __aenter__(self) -> "PooledConnection":
-        try:
-            async with asyncio.timeout(WAIT_SECONDS):
-                self._connection = await self._pool.acquire()
-            await cast("PlannedConnection", self._connection).plan(by_index=self._by_index)
-        except BaseException as error:
-            await self.__aexit__(type(error), error, None)
-            raise
-        return self._connection
-
-    async def __aexit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        if self._connection:
-            if error and _leaves_connection_in_doubt(error):
-                discard(self._connection)
-            else:
-                await _release(self._connection)
-        if isinstance(error, Exception) and is_outage(error):
-            reason = phrase("the {name} database: {error}", name=self._database_name, error=type(error).__name__)
-            raise Unavailable(reason) from error
-
-
-async def _release(connection: "PooledConnection") -> None:
-    """Does what `Pool.release` does, but without its task, which costs as much as a query and three turns of the loop.
-
-    That task keeps a cancellation from cutting short the reset of the connection. Our reset never waits.
-    """
-    proxy: Any = connection
-    # The pool has taken back a connection that ended. The driver raises these errors if it, or the pool, ends just now,
-    # and the caller's work is done even so.
-    if proxy._con is not None:
+    async with asyncio.timeout(WAIT_SECONDS):
+        connection = await pool.acquire()
+    try:
+        await cast("PlannedConnection", connection).plan(by_index=by_index)
+        yield connection
+    except BaseException as error:
+        if _leaves_connection_in_doubt(error):
+            discard(connection)
+        raise
+    finally:
+        # The driver raises these if the connection or the pool ends just now. The caller's work is done even so.
         with suppress(asyncpg.InterfaceError, asyncpg.InternalClientError):
-            proxy._con._on_release()
-            await proxy._holder.release(timeout=None)
+            await pool.release(connection)
 
 
 def discard(connection: "PooledConnection") -> None:
