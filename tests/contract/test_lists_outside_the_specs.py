@@ -1,6 +1,6 @@
 """Some files must name routes, scopes or roles by hand. These tests fail when one is out of step with specs/.
 
-The Keycloak realm is checked in tests/production/test_deployment_files.py.
+The Keycloak realm is checked in tests/app/production/test_deployment_files.py.
 """
 
 import json
@@ -96,6 +96,18 @@ def unknown_to_the_spec(text):
 
 def test_every_route_and_scope_that_the_manual_names_exists():
     assert {page.name: unknown for page in PAGES if (unknown := unknown_to_the_spec(page.read_text()))} == {}
+
+
+def test_every_route_that_the_source_names_exists():
+    """The commands call routes by path, and the router tries the busiest first."""
+    literals = {
+        path
+        for file in (ROOT / "src/andes").rglob("*.py")
+        if not {"adapters", "sandbox"} & set(file.parts)
+        for path in re.findall(r'"(/v1/[a-z/-]+)"', file.read_text())
+    }
+    assert len(literals) > 5
+    assert {path for path in literals if not is_in_the_spec("", path)} == set()
 
 
 def test_a_wrong_route_method_or_scope_in_a_page_is_found():

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from andes.services.orders.domain import changes
-from andes.services.orders.domain.change import Change, ChangeStatus
-from andes.services.orders.domain.decision import Refused
+from andes.services.orders.domain.decision import CommandRefused
+from andes.services.orders.domain.requests import change_rules
+from andes.services.orders.domain.requests.order_change import ChangeStatus, OrderChange
 from andes_contracts import events
 from tests.simulation.invariants import require
 from tests.simulation.process import at_once
@@ -35,9 +35,9 @@ class Changes:
                     "a partner asks for",
                     change_id,
                     units,
-                    rule=lambda latest, now: changes.request(latest, Change(change_id, now, units)),
+                    rule=lambda latest, now: change_rules.request(latest, OrderChange(change_id, now, units)),
                 )
-            except Refused:
+            except CommandRefused:
                 self._world.seen["change refused at once"] += 1
 
     def hear(self, command):

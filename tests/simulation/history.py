@@ -5,10 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from andes.services.orders.domain import fulfillment
 from andes.services.orders.domain.model import Step
-from andes.services.orders.domain.payment import GATEWAY_MODES, Prepaid
+from andes.services.orders.domain.payments.payment import GATEWAY_MODES, Prepaid
 from andes.services.orders.domain.purchase import Charge, Line, Purchase
+from andes.services.orders.domain.shipping import fulfillment
 from andes.shared.payment_gateway import Callback
 from andes.shared.places import Place
 from andes_contracts import events

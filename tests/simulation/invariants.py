@@ -4,7 +4,7 @@ from collections import Counter
 from decimal import Decimal
 
 from andes.services.inventory.domain.reservations import Status
-from andes.services.orders.domain import refund_audit
+from andes.services.orders.domain.refunding import refund_audit
 from andes_contracts import events
 from andes_contracts.enums import OrderStatus, PaymentMode, PaymentStatus
 from tests.simulation.process import DEPOT

@@ -9,10 +9,12 @@ from typing import get_args
 from andes.platform.events.envelope import Undeliverable
 from andes.services.orders import saga
 from andes.services.orders.consumers import SagaConsumer
-from andes.services.orders.domain import flow_commands, fulfillment_events, ledger
+from andes.services.orders.domain.accounting import ledger
 from andes.services.orders.domain.incoming_events import IncomingEvent
 from andes.services.orders.domain.model import MONEY_OWED, Order, Step
-from andes.services.orders.domain.payment import Attempt
+from andes.services.orders.domain.payments.payment import AttemptRecord
+from andes.services.orders.domain.requests import flow_commands
+from andes.services.orders.domain.shipping import incoming_reports
 from andes.services.orders.inventory_client import InventoryClient
 from andes.services.orders.jobs import OrderJobs
 from andes.services.orders.repository.orders import SAGA_TIMER, NewOrder
@@ -101,7 +103,7 @@ class Orders(Process):
             self.world.seen[problem.code.name] += 1
             return
         if job.key not in self.orders and not self.world.fault("request abandoned", 0.1):
-            now, attempts = self.now(), (Attempt("CARD", "stripe"),) if token else ()
+            now, attempts = self.now(), (AttemptRecord("CARD", "stripe"),) if token else ()
             order = Order(
                 job.key, "shop", job.key, purchase, now, expires_at, now, now, sealed_token=token, attempts=attempts
             )
@@ -112,7 +114,7 @@ class Orders(Process):
 
     def hear_report(self, report):
         """A repeat is applied again, which is more than the real service lets through."""
-        rule = partial(fulfillment_events.apply, report, timedelta(days=7))
+        rule = partial(incoming_reports.apply, report, timedelta(days=7))
         self.decide(report.order_id, "orders hears", report.type, rule=rule)
 
     def obey(self, command):

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from andes.services.orders.domain import arrears, attempts
 from andes.services.orders.domain.model import MONEY_OWED
-from andes.services.orders.domain.payment import Attempt
+from andes.services.orders.domain.payments import attempts
+from andes.services.orders.domain.payments.payment import AttemptRecord
+from andes.services.orders.domain.refunding import arrears
 from tests.simulation.world import MINUTE
 
 CARDS = (b"approve", b"approve", b"approve", b"decline", b"3ds", b"slow", b"slow")
@@ -33,7 +34,7 @@ class Customers:
             "a customer tries",
             card,
             rule=lambda order, _: attempts.start_another(
-                order, Attempt("CARD", "stripe"), card, order.reservation_expires_at
+                order, AttemptRecord("CARD", "stripe"), card, order.reservation_expires_at
             ),
         )
 

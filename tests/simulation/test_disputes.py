@@ -7,9 +7,11 @@ from typing import get_args
 
 import pytest
 
-from andes.services.orders.domain import incoming_events, ledger, messages, movements, refunds, rules
-from andes.services.orders.domain.balance import Balance
+from andes.services.orders.domain import incoming_events, messages, rules
+from andes.services.orders.domain.accounting import ledger, movements
 from andes.services.orders.domain.decision import Decision
+from andes.services.orders.domain.refunding import refunds
+from andes.services.orders.domain.refunding.balance import Balance
 from andes.shared.payment_gateway import Callback, Dispute, DisputeStatus, RefundOutcome
 from andes_contracts import events
 from andes_contracts.enums import RefundStatus

@@ -12,18 +12,13 @@ from andes.services.inventory.domain import lines as line_rules
 from andes.services.inventory.domain import reservations as reservation_rules
 from andes.services.inventory.domain.batch import Batch
 from andes.services.inventory.domain.reservations import Move, Status
-from andes.services.orders.domain import (
-    allocations,
-    attempts,
-    changes,
-    failed_parcels,
-    fulfillment,
-    messages,
-    refunds,
-    rules,
-)
-from andes.services.orders.domain.balance import Balance
+from andes.services.orders.domain import allocations, messages, rules
 from andes.services.orders.domain.model import Step
+from andes.services.orders.domain.payments import attempts
+from andes.services.orders.domain.refunding import refunds
+from andes.services.orders.domain.refunding.balance import Balance
+from andes.services.orders.domain.requests import change_rules
+from andes.services.orders.domain.shipping import failed_parcels, fulfillment
 from andes.services.payments.domain import rules as payment_rules
 from andes.shared.payment_gateway import State
 from andes.shared.places import likeliest_origins
@@ -198,14 +193,14 @@ def test_an_event_that_is_numbered_but_not_published_is_caught(monkeypatch):
 
 
 def test_giving_up_on_a_change_that_the_oms_may_have_made_is_caught(monkeypatch):
-    real = changes.on_address_changed
+    real = change_rules.on_address_changed
 
     def refused_once_shipped(order, event, now):
         if order.shipments:
-            return changes.on_refused(order, events.OmsChangeRefused(**dict(event), refusal_code="SHIPPED"), now)
+            return change_rules.on_refused(order, events.OmsChangeRefused(**dict(event), refusal_code="SHIPPED"), now)
         return real(order, event, now)
 
-    monkeypatch.setattr(changes, "on_address_changed", refused_once_shipped)
+    monkeypatch.setattr(change_rules, "on_address_changed", refused_once_shipped)
 
     assert caught_as("the order and the OMS made different changes")
 

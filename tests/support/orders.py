@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from andes.services.orders.domain import allocations, rules, validation
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.payment import Attempt
+from andes.services.orders.domain.payments.payment import AttemptRecord
 from andes_contracts import events
 from andes_contracts.enums import OrderStatus
 from andes_contracts.models import OrderRequest
@@ -49,7 +49,7 @@ def paid_as(body, mode, *prepaid, **payment):
 def an_order(body=None, **changes):
     purchase = validation.read_purchase(OrderRequest.model_validate(body or order_body(("A", 2))), "web")
     order = Order("ord_1", "shop", "EXT-1", purchase, NOW, NOW + timedelta(minutes=15), NOW, NOW, sealed_token=b"x")
-    attempts = (Attempt(purchase.payment_method, "stripe"),) if purchase.uses_gateway else ()
+    attempts = (AttemptRecord(purchase.payment_method, "stripe"),) if purchase.uses_gateway else ()
     order = replace(order, attempts=attempts, allocations=allocations.at_one_store(purchase, purchase.store_id))
     return replace(order, **changes)
 

@@ -19,7 +19,7 @@ from andes.adapters.kit.service import AdapterService
 from andes.app import gateways
 from andes.app.reference.api import ReferenceApi
 from andes.platform.admin import attention, gauges
-from andes.platform.admin.hold import Hold
+from andes.platform.admin.hold import RestoreHold
 from andes.platform.admin.queues import QueueInspection
 from andes.platform.crypto.encryption import Digester, Sealer, Unsealer, public_key_of
 from andes.platform.crypto.keyrings.service import Keyrings
@@ -103,8 +103,8 @@ class Process:
         return Keyrings(self.resources)
 
     @cached_property
-    def hold(self) -> Hold:
-        return Hold(self.hosts, recovering=self.settings.recovering)
+    def hold(self) -> RestoreHold:
+        return RestoreHold(self.hosts, recovering=self.settings.recovering)
 
     async def add_host(self, name: str) -> Host:
         database = await self.resources.enter_async_context(open_database(name, self.settings.dsn(name)))

@@ -142,7 +142,7 @@ def _prepared(source: Source, known: catalogue.Catalogue) -> Publication:
         raise UserError(f"the flow is not valid.\n{source.listing(invalid.errors)}") from None
 
 
-def _simulated(publication: Publication, known: catalogue.Catalogue, path: Path) -> simulation.Run:
+def _simulated(publication: Publication, known: catalogue.Catalogue, path: Path) -> simulation.SimulatedRun:
     source = Source.read(path)
     scenario = source.document()
     if errors := simulation.scenario_errors(scenario, publication.definition):
@@ -150,7 +150,7 @@ def _simulated(publication: Publication, known: catalogue.Catalogue, path: Path)
     return simulation.simulate(publication.definition, known, scenario)
 
 
-def _story(run: simulation.Run) -> Iterator[str]:
+def _story(run: simulation.SimulatedRun) -> Iterator[str]:
     for step in run.steps:
         yield f"{step.transition.source}: {_event(step.transition)}"
         for call in step.calls:
@@ -174,7 +174,7 @@ def _event(transition: Transition) -> str:
     return transition.event + " (automatic)" * transition.is_automatic + " (from Andes)" * transition.is_system
 
 
-def _run_as_json(run: simulation.Run) -> dict[str, Any]:
+def _run_as_json(run: simulation.SimulatedRun) -> dict[str, Any]:
     steps = [
         {
             "transition": step.transition.id,

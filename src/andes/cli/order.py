@@ -100,7 +100,7 @@ def cancel(order_id: OrderId, data: Data = DEFAULT_DATA, config: Config = None) 
     show("The stock is then released, and any charge is stopped or refunded.")
 
 
-class Outcome(StrEnum):
+class Ending(StrEnum):
     DELIVERED = "delivered"
     LOST = "lost"
     RETURNED_TO_SENDER = "returned-to-sender"
@@ -110,7 +110,7 @@ class Outcome(StrEnum):
 @app.command()
 def end(
     order_id: OrderId,
-    outcome: Annotated[Outcome, typer.Argument(help="What became of the goods.", case_sensitive=False)],
+    outcome: Annotated[Ending, typer.Argument(help="What became of the goods.", case_sensitive=False)],
     reason: Reason,
     parcel: Annotated[str | None, typer.Option(metavar="ID", help="One parcel, and not all that is left.")] = None,
     data: Data = DEFAULT_DATA,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from andes.platform.rpc.conversions import to_message
 from andes.platform.spreadsheets.codes import damage_to
 from andes.platform.spreadsheets.numbers import Numbers
 from andes.platform.spreadsheets.sheet import Row, Sheet
@@ -144,8 +145,9 @@ class OrderFile:
                 column = _COLUMN_OF_FIELD.get(name, name if name in order.cells else "")
                 self._sheet.fault(row, column, error["msg"])
             return None
-        request_json = request.model_dump_json(by_alias=True, exclude_none=True)
-        return v1.OpenOrder(order.cells["partner_id"], order.cells["oms_order_id"], request_json)
+        return v1.OpenOrder(
+            order.cells["partner_id"], order.cells["oms_order_id"], to_message(v1.OpenOrderRequest, request)
+        )
 
 
 def _why_no_id(column: str, text: str) -> str | None:

@@ -39,7 +39,7 @@ class SignInFailed(Exception):
 
 
 @dataclass(frozen=True)
-class Attempt:
+class SignInAttempt:
     """What the browser keeps while it is at the issuer."""
 
     destination: str
@@ -76,7 +76,7 @@ class OpenIdClient:
         self._metadata: dict[str, Any] = {}
         self._metadata_until = clock.now()
 
-    async def sign_in_url(self, attempt: Attempt, *, silently: bool = False) -> str:
+    async def sign_in_url(self, attempt: SignInAttempt, *, silently: bool = False) -> str:
         """Asked silently, the issuer shows no page. It answers `login_required` if nobody is signed in there."""
         endpoint = (await self._discover())["authorization_endpoint"]
         async with self._oauth() as client:
@@ -91,7 +91,7 @@ class OpenIdClient:
             )
         return url
 
-    async def redeem(self, code: str, attempt: Attempt) -> Tokens:
+    async def redeem(self, code: str, attempt: SignInAttempt) -> Tokens:
         endpoint = (await self._discover())["token_endpoint"]
         async with self._oauth() as client:
             reply = await client.fetch_token(endpoint, code=code, code_verifier=attempt.verifier)
@@ -122,7 +122,7 @@ class OpenIdClient:
             query["id_token_hint"] = id_token
         return add_params_to_uri(metadata["end_session_endpoint"], query)
 
-    async def _check_id_token(self, id_token: str, attempt: Attempt) -> None:
+    async def _check_id_token(self, id_token: str, attempt: SignInAttempt) -> None:
         # The signature, issuer, audience and expiry are checked as those of every other token are, with the keys at
         # identity.jwks_url. The address in the issuer's metadata may be one that only browsers can reach.
         try:

@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from andes.console.access import staff_roles
 from andes.console.cookies import Cookies
-from andes.console.oidc import Attempt, OpenIdClient, SignInFailed, Tokens
+from andes.console.oidc import OpenIdClient, SignInAttempt, SignInFailed, Tokens
 from andes.platform.http.tokens import TokenVerifier
 from andes.platform.runtime.clock import Clock
 from andes.shared.caller import Caller
@@ -60,13 +60,13 @@ class Sessions:
         self._clock = clock
 
     async def begin(self, request: Request) -> Response:
-        return await self._go_to_issuer(request, Attempt(within_console(request.query_params.get("next", ""))))
+        return await self._go_to_issuer(request, SignInAttempt(within_console(request.query_params.get("next", ""))))
 
     async def ask_issuer(self, request: Request) -> Response:
         """Asks whether this browser is signed in there, and comes back to the signed-out page with the answer."""
-        return await self._go_to_issuer(request, Attempt(SIGNED_OUT_PAGE), silently=True)
+        return await self._go_to_issuer(request, SignInAttempt(SIGNED_OUT_PAGE), silently=True)
 
-    async def _go_to_issuer(self, request: Request, attempt: Attempt, *, silently: bool = False) -> Response:
+    async def _go_to_issuer(self, request: Request, attempt: SignInAttempt, *, silently: bool = False) -> Response:
         response = RedirectResponse(await self._client.sign_in_url(attempt, silently=silently), 303)
         attempts = [*(self._cookies.read(request, "attempts") or []), asdict(attempt)][-_ATTEMPTS_KEPT:]
         self._cookies.write(request, response, "attempts", attempts, _LONGEST_SIGN_IN)
@@ -74,7 +74,7 @@ class Sessions:
 
     async def finish(self, request: Request) -> Response:
         query, attempts = request.query_params, self._cookies.read(request, "attempts") or []
-        attempt = next((Attempt(**kept) for kept in attempts if kept["state"] == query.get("state")), None)
+        attempt = next((SignInAttempt(**kept) for kept in attempts if kept["state"] == query.get("state")), None)
         if attempt is None:
             raise SignInFailed(_("This sign-in took too long, or began in another browser."))
         response = RedirectResponse(attempt.destination, 303)
@@ -92,7 +92,7 @@ class Sessions:
             self._cookies.drop(request, response, "attempts")
         return response
 
-    async def _redeem(self, request: Request, attempt: Attempt) -> Tokens:
+    async def _redeem(self, request: Request, attempt: SignInAttempt) -> Tokens:
         query = request.query_params
         if "code" not in query:
             raise SignInFailed(

@@ -18,7 +18,7 @@ from andes.services.inventory import service
 from andes.services.inventory.domain.availability import Place
 from andes.services.inventory.domain.counts import Count
 from andes.services.inventory.domain.lines import Line
-from andes.services.inventory.domain.reservations import Change, Reservation, Status
+from andes.services.inventory.domain.reservations import Reservation, ReservationUpdate, Status
 from andes.services.inventory.repository.counts import CountRepository
 from andes.services.inventory.repository.reservations import Effects, ReservationRepository
 from andes.services.inventory.rpc import InventoryRpc
@@ -114,7 +114,7 @@ async def test_taking_more_than_a_level_has_is_refused_even_if_the_rules_allowed
     with pytest.raises(RuntimeError, match="more units"):
         async with layer.database("inventory").transaction() as tx:
             await ReservationRepository(tx.database).save(
-                tx, [Change(each, each, {}, wanted) for each in held], Effects()
+                tx, [ReservationUpdate(each, each, {}, wanted) for each in held], Effects()
             )
     assert await reserved(layer) == {"A": 0, "B": 0}
 

@@ -6,11 +6,13 @@ from datetime import timedelta
 import pytest
 
 from andes.services.orders import views
-from andes.services.orders.domain import allocations, changes, flow_commands, fulfillment, lookup, restore, rules
-from andes.services.orders.domain.change import Change
-from andes.services.orders.domain.decision import Refused
+from andes.services.orders.domain import allocations, restore, rules
+from andes.services.orders.domain.decision import CommandRefused
 from andes.services.orders.domain.model import Allocation
 from andes.services.orders.domain.purchase import Sale
+from andes.services.orders.domain.requests import change_rules, flow_commands, lookup
+from andes.services.orders.domain.requests.order_change import OrderChange
+from andes.services.orders.domain.shipping import fulfillment
 from andes.shared.places import Place
 from andes_contracts import events
 from andes_contracts.enums import OrderStatus
@@ -35,7 +37,7 @@ class Sold(Story):
         return self.obey(events.ReturnGoods, lines=lines((line, quantity)), limits=limits or None)
 
     def move(self, name):
-        return self.do(lambda order, now: changes.request(order, Change(name, now, {})))
+        return self.do(lambda order, now: change_rules.request(order, OrderChange(name, now, {})))
 
     def oms_agrees(self):
         asked = [message for message in self.messages if isinstance(message, events.CancelOmsLines)][-1]
@@ -96,7 +98,7 @@ def test_cancelling_the_last_units_cancels_the_order_and_refunds_its_shipping():
     [("9", 1, "NO_SUCH_LINE"), ("1", 4, "MORE_THAN_WAS_ORDERED"), ("1", 3, "ALREADY_CANCELLED"), ("1", 2, "SHIPPED")],
 )
 def test_units_that_cannot_all_be_cancelled_are_refused_with_the_reason(line, quantity, code):
-    with pytest.raises(Refused, match=code):
+    with pytest.raises(CommandRefused, match=code):
         Sold("CAPTURE").ready().short_pick().ship("P1", 1).cancel(quantity, line)
 
 
@@ -145,7 +147,7 @@ def test_the_oms_is_asked_for_one_address_at_a_time_and_its_answer_decides():
     assert story.sent(events.ChangeOmsAddress, "change_id") == ["a"]
     story.hear(events.OmsAddressChanged, change_id="a").ship("P1", 1).hear(events.OmsAddressChanged, change_id="b")
     assert story.sent(events.OrderChanged, "change_id") == ["early", "a", "b"]
-    with pytest.raises(Refused, match="ALREADY_SHIPPED"):
+    with pytest.raises(CommandRefused, match="ALREADY_SHIPPED"):
         story.move("late")
     history = restore.History(changes=[each for each in story.messages if isinstance(each, events.OrderChanged)])
     assert not restore.has_lost_its_new_address(history, story.order)
@@ -156,9 +158,9 @@ def test_returns_and_goodwill_share_one_limit_in_the_orders_currency_and_the_oms
     story = Sold("CAPTURE", ("A", 3), charges=SHIPPING).ready().arrive("P1", 3, day=0)
     story.obey(events.RefundOrder, amount="15.00", limits={"COP": "215"}).take_back(COP="215")
     for limits in ({"COP": "215"}, {"USD": "900"}):
-        with pytest.raises(Refused, match="OVER_LIMIT"):
+        with pytest.raises(CommandRefused, match="OVER_LIMIT"):
             story.take_back(**limits)
-    with pytest.raises(Refused, match="OVER_LIMIT"):
+    with pytest.raises(CommandRefused, match="OVER_LIMIT"):
         story.obey(events.RefundOrder, amount="100.00", limits={"COP": "215"})
     assert story.take_back(2).settled().answer == ("DONE", "200.00")
     assert [money.amount for money in story.sent(events.RecordOmsRefund, "refund")] == ["15.00", "100.00", "200.00"]
@@ -167,7 +169,7 @@ def test_returns_and_goodwill_share_one_limit_in_the_orders_currency_and_the_oms
 def test_goods_that_cost_nothing_are_returned_once_whatever_the_limit():
     story = Sold("CAPTURE", ("A", 1, "0.00"), ("A", 1)).ready().arrive("P1", 2, day=0).take_back(USD="0")
     assert (story.answer, story.sent(events.RefundPayment)) == (("DONE", "0.00"), [])
-    with pytest.raises(Refused, match="ALREADY_RETURNED"):
+    with pytest.raises(CommandRefused, match="ALREADY_RETURNED"):
         story.take_back()
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from andes.services.orders.domain import ledger
+from andes.services.orders.domain.accounting import ledger
 from andes_contracts import events
 from tests.services.orders.test_payment_modes import CARD, Story
 from tests.support.orders import NOW, an_order, order_body, paid_as

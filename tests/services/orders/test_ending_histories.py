@@ -14,24 +14,16 @@ import pytest
 from andes.services.inventory.domain import lines as stock_rules
 from andes.services.inventory.domain.lines import Departed, Line
 from andes.services.orders.admin import actions
-from andes.services.orders.domain import (
-    allocations,
-    arrears,
-    changes,
-    flow_commands,
-    follow_ups,
-    fulfillment,
-    fulfillment_events,
-    incoming_events,
-    ledger,
-    refund_audit,
-    rules,
-)
-from andes.services.orders.domain.change import Change, ChangeStatus
-from andes.services.orders.domain.decision import Refused
+from andes.services.orders.domain import allocations, follow_ups, incoming_events, rules
+from andes.services.orders.domain.accounting import ledger
+from andes.services.orders.domain.decision import CommandRefused
 from andes.services.orders.domain.model import MONEY_OWED, Step
-from andes.services.orders.domain.reported_parcels import ReportRefused
-from andes.services.orders.domain.shipment import STAFF
+from andes.services.orders.domain.refunding import arrears, refund_audit
+from andes.services.orders.domain.requests import change_rules, flow_commands
+from andes.services.orders.domain.requests.order_change import ChangeStatus, OrderChange
+from andes.services.orders.domain.shipping import fulfillment, incoming_reports
+from andes.services.orders.domain.shipping.reported_parcels import ReportRefused
+from andes.services.orders.domain.shipping.shipment import STAFF
 from andes.shared.places import Place, by_sku
 from andes_contracts import events
 from andes_contracts.enums import OmsSync, OrderStatus
@@ -78,7 +70,7 @@ class History:
 
     def decide(self, rule):
         self.now += timedelta(seconds=1)
-        with suppress(Refused, ReportRefused):
+        with suppress(CommandRefused, ReportRefused):
             decision = follow_ups.apply(self.order, rule(self.order, self.now), self.now)
             self.order, entries = ledger.book(replace(decision.order, updated_at=self.now))
             self.entries += entries
@@ -140,7 +132,7 @@ class History:
     def report(self, kind, client="store", **details):
         fields = {"client": client, "event_id": f"e{next(self.ids)}", "received_at": self.now}
         report = events.FulfillmentReported(**OURS, **fields, type=kind, **details)
-        self.decide(partial(fulfillment_events.apply, report, timedelta(days=7)))
+        self.decide(partial(incoming_reports.apply, report, timedelta(days=7)))
 
     def some_report(self):
         pick, line = self.random.choice, self.random.choice(self.order.purchase.lines)
@@ -159,7 +151,7 @@ class History:
         unit = [events.LineQuantity(line_id=pick(self.order.purchase.lines).id, quantity=1)]
         match pick(("lines", "address", "return", "return", "goodwill")):
             case "address":
-                self.decide(lambda order, now: changes.request(order, Change(f"req_{number}", now, {})))
+                self.decide(lambda order, now: change_rules.request(order, OrderChange(f"req_{number}", now, {})))
             case "lines":
                 self.decide(partial(flow_commands.execute, events.CancelOrderLines(**command, lines=unit)))
             case "return":

@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from andes.services.orders.domain import flow_commands, fulfillment, lookup, refunds, rules
+from andes.services.orders.domain import rules
+from andes.services.orders.domain.refunding import refunds
+from andes.services.orders.domain.requests import flow_commands, lookup
+from andes.services.orders.domain.shipping import fulfillment
 from andes_contracts import events
 from andes_contracts.enums import OmsSync
 from tests.support.orders import NOW, a_paid_order, order_body

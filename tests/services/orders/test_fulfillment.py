@@ -9,9 +9,10 @@ from grpclib import GRPCError
 
 from andes.adapters.oms.client import OmsClient
 from andes.sandbox.simulators.oms import CLOSED_STORE
-from andes.services.orders.domain import fulfillment, rules
+from andes.services.orders.domain import rules
 from andes.services.orders.domain.decision import Impossible
 from andes.services.orders.domain.model import Step
+from andes.services.orders.domain.shipping import fulfillment
 from andes_contracts import events
 from andes_contracts.rpc.andes.operations import v1
 from tests.support.orders import NOW, a_paid_order, order_body

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from andes.services.orders.domain import fulfillment, reported_parcels
 from andes.services.orders.domain.model import Allocation
-from andes.services.orders.domain.reported_parcels import ReportRefused
+from andes.services.orders.domain.shipping import fulfillment, reported_parcels
+from andes.services.orders.domain.shipping.reported_parcels import ReportRefused
 from andes_contracts import events
 from tests.support.orders import NOW, a_paid_order, order_body
 

@@ -9,20 +9,14 @@ from hypothesis import strategies as st
 
 from andes.services.orders import views
 from andes.services.orders.admin import timeline
-from andes.services.orders.domain import (
-    arrears,
-    attempts,
-    changes,
-    deferred_payment,
-    flow_commands,
-    fulfillment,
-    incoming_events,
-    refund_audit,
-    rules,
-)
-from andes.services.orders.domain.decision import Impossible, Refused
+from andes.services.orders.domain import incoming_events, rules
+from andes.services.orders.domain.decision import CommandRefused, Impossible
 from andes.services.orders.domain.model import Step
-from andes.services.orders.domain.payment import Attempt
+from andes.services.orders.domain.payments import attempts, deferred_payment
+from andes.services.orders.domain.payments.payment import AttemptRecord
+from andes.services.orders.domain.refunding import arrears, refund_audit
+from andes.services.orders.domain.requests import change_rules, flow_commands
+from andes.services.orders.domain.shipping import fulfillment
 from andes.shared.channels import ChannelPolicy
 from andes_contracts import events
 from tests.support.orders import NOW, an_order, order_body, paid_as
@@ -42,7 +36,7 @@ class Story:
         self.do(lambda order, _: rules.on_accepted(order))
 
     def do(self, rule):
-        decision = changes.follow_up(rule(self.order, self.now), self.now)
+        decision = change_rules.follow_up(rule(self.order, self.now), self.now)
         decision = deferred_payment.follow_up(self.order, decision, self.now)
         self.order = decision.order
         self.messages += decision.messages
@@ -73,7 +67,7 @@ class Story:
         assert attempts.why_not_another(self.order, self.now) is None
         return self.do(
             lambda order, _: attempts.start_another(
-                order, Attempt("CARD", "stripe"), b"y", order.reservation_expires_at
+                order, AttemptRecord("CARD", "stripe"), b"y", order.reservation_expires_at
             )
         )
 
@@ -175,7 +169,7 @@ def test_an_authorisation_that_ends_at_the_gateway_is_captured_at_once_so_that_s
 
 def test_money_that_is_only_held_or_is_due_on_delivery_cannot_be_refunded():
     for story in (authorized(), Story("ON_DELIVERY").confirmed().ship("P1", 3)):
-        with pytest.raises(Refused, match="MORE_THAN_WAS_PAID"):
+        with pytest.raises(CommandRefused, match="MORE_THAN_WAS_PAID"):
             story.refund("1.00")
 
 

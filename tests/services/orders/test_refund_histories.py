@@ -7,16 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from andes.services.orders.domain import (
-    arrears,
-    flow_commands,
-    fulfillment,
-    outside_refunds,
-    refund_audit,
-    refunds,
-    rules,
-)
+from andes.services.orders.domain import rules
 from andes.services.orders.domain.model import Step
+from andes.services.orders.domain.refunding import arrears, outside_refunds, refund_audit, refunds
+from andes.services.orders.domain.requests import flow_commands
+from andes.services.orders.domain.shipping import fulfillment
 from andes_contracts import events
 from tests.services.orders.test_flow_commands import ABOUT, confirmed, lines, quote, returned, shipped, short_picked
 from tests.support.orders import NOW, order_body

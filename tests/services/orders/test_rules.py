@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from andes.services.orders.domain import refunds, rules
-from andes.services.orders.domain.decision import Decision, Refused
+from andes.services.orders.domain import rules
+from andes.services.orders.domain.decision import CommandRefused, Decision
 from andes.services.orders.domain.model import Step
+from andes.services.orders.domain.refunding import refunds
 from andes_contracts import events
 from andes_contracts.enums import OrderStatus
 from tests.support.orders import NOW, a_paid_order, an_order
@@ -73,12 +74,12 @@ def paid():
 def test_pending_refunds_count_towards_the_limit_and_so_do_failed_ones_which_are_still_owed():
     first = refunds.request(paid(), "r1", Decimal(150), {}, NOW)
     assert refunds.request(first, "r1", Decimal(150), {}, NOW) == first
-    with pytest.raises(Refused, match="MORE_THAN_WAS_PAID"):
+    with pytest.raises(CommandRefused, match="MORE_THAN_WAS_PAID"):
         refunds.request(first, "r2", Decimal("50.01"), {}, NOW)
     failed = refunds.on_failed(
         first.order, events.RefundFailed(order_id="ord_1", refund_id="r1", failure_code="x"), NOW
     )
-    with pytest.raises(Refused, match="MORE_THAN_WAS_PAID"):
+    with pytest.raises(CommandRefused, match="MORE_THAN_WAS_PAID"):
         refunds.request(failed, "r2", Decimal("50.01"), {}, NOW)
 
 
@@ -86,5 +87,5 @@ def test_pending_refunds_count_towards_the_limit_and_so_do_failed_ones_which_are
     ("amount", "units"), [("0", {}), ("-1", {}), ("1.001", {}), ("1", {"1": 3}), ("1", {"9": 1}), ("1", {"1": -1})]
 )
 def test_a_refund_needs_a_real_amount_and_real_units(amount, units):
-    with pytest.raises(Refused):
+    with pytest.raises(CommandRefused):
         refunds.request(paid(), "r1", Decimal(amount), units, NOW)

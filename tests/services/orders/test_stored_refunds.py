@@ -7,8 +7,8 @@ import asyncpg
 from pydantic import TypeAdapter
 
 from andes.platform.db.alembic_runner import upgrade
-from andes.services.orders.domain import arrears, refund_audit
 from andes.services.orders.domain.purchase import Purchase
+from andes.services.orders.domain.refunding import arrears, refund_audit
 from andes.services.orders.repository.rows import WHOLE_IF_REFUNDED, from_json
 from tests.support.orders import NOW, an_order, order_body
 

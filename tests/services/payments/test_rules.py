@@ -8,7 +8,7 @@ import pytest
 
 from andes.services.payments.domain import refunds, results, rules
 from andes.services.payments.domain.payments import Attempt, Payment, Role
-from andes.services.payments.domain.refunds import MoneyBack, Refund, RefundState, Step
+from andes.services.payments.domain.refunds import MoneyBack, Refund, RefundState, RefundStep
 from andes.shared.payment_gateway import Dispute, DisputeStatus, Intent, ListedRefund, RefundOutcome, State, Voucher
 from andes.shared.payment_methods import Method, Refunds
 from andes_contracts import events
@@ -72,7 +72,7 @@ def test_a_second_card_is_not_submitted_while_the_first_is_open_or_once_it_has_p
 )
 def test_a_refund_that_the_gateway_cannot_make_is_owed(can, amount, is_sent):
     refund = Refund("ord_1", "rf_1", Decimal(amount))
-    expected = Step.SEND if is_sent else replace(refund, status=RefundState.OWED)
+    expected = RefundStep.SEND if is_sent else replace(refund, status=RefundState.OWED)
     assert refunds.next_step(refund, PAID, MoneyBack([], []), can, NOW) == expected
 
 
@@ -90,7 +90,7 @@ def test_the_refund_of_a_surplus_shrinks_by_what_has_gone_back_another_way():
         )
 
     assert (step([outside(30)]).amount, step([outside(30)]).status) == (70, RefundState.PENDING)
-    assert step([], DisputeStatus.OPEN) is Step.WAIT_FOR_DISPUTE
+    assert step([], DisputeStatus.OPEN) is RefundStep.WAIT_FOR_DISPUTE
     assert step([outside(30)], DisputeStatus.LOST).status is RefundState.SUCCEEDED
 
 

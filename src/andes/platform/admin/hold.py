@@ -19,7 +19,7 @@ async def _refuse(*_: object, **__: object) -> NoReturn:
     raise Problem(Code.DEPENDENCY_UNAVAILABLE)
 
 
-class Hold(v1.HoldServiceBase):
+class RestoreHold(v1.HoldServiceBase):
     def __init__(self, hosts: Mapping[str, Host], *, recovering: bool) -> None:
         self._hosts = hosts
         self._recovering = recovering

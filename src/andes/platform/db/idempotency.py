@@ -18,7 +18,7 @@ LEASE = timedelta(seconds=8)
 REPLAYED = {"Idempotent-Replayed": "true"}
 
 
-class Attempt(NamedTuple):
+class RequestAttempt(NamedTuple):
     partner_id: str
     key: UUID
     id: UUID
@@ -39,9 +39,9 @@ def in_progress() -> Problem:
     return Problem(Code.REQUEST_IN_PROGRESS)
 
 
-def attempt(partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt:
+def attempt(partner_id: str, key: str, body_digest: bytes, now: datetime) -> RequestAttempt:
     """`key` is the header as it came: a UUID, bare or quoted."""
-    return Attempt(partner_id, UUID(key.strip('"')), uuid4(), body_digest, now)
+    return RequestAttempt(partner_id, UUID(key.strip('"')), uuid4(), body_digest, now)
 
 
 # Leases the key of each row in `asked`, and returns the attempts that got theirs.
@@ -55,7 +55,9 @@ LEASING = """
     RETURNING attempt"""
 
 
-async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, now: datetime) -> Attempt | Finished:
+async def begin(
+    tx: Transaction, partner_id: str, key: str, body_digest: bytes, now: datetime
+) -> RequestAttempt | Finished:
     ours = attempt(partner_id, key, body_digest, now)
     is_leased = await tx.value(
         f"""
@@ -67,7 +69,7 @@ async def begin(tx: Transaction, partner_id: str, key: str, body_digest: bytes, 
     return ours if is_leased else await earlier(tx, ours)
 
 
-async def earlier(queries: Queries, attempt: Attempt) -> Finished:
+async def earlier(queries: Queries, attempt: RequestAttempt) -> Finished:
     """Returns the stored reply for an attempt that did not get its key, or raises the reason why there is none."""
     row = await queries.row(
         "SELECT body_digest, reply FROM idempotency_keys WHERE partner_id = $1 AND key = $2",
@@ -89,17 +91,17 @@ FINISHING = """
     RETURNING held.attempt"""
 
 
-def finishing_columns(replies: Iterable[tuple[Attempt, dict[str, Any]]]) -> list[tuple[object, ...]]:
+def finishing_columns(replies: Iterable[tuple[RequestAttempt, dict[str, Any]]]) -> list[tuple[object, ...]]:
     return columns((attempt.partner_id, attempt.key, attempt.id, to_json(reply).decode()) for attempt, reply in replies)
 
 
-async def finish(tx: Transaction, attempt: Attempt, reply: dict[str, Any]) -> None:
+async def finish(tx: Transaction, attempt: RequestAttempt, reply: dict[str, Any]) -> None:
     """Stores the reply. Raises if a retry has taken over from the attempt, so that the transaction is undone."""
     if not await tx.fetch(FINISHING, *finishing_columns([(attempt, reply)])):
         raise in_progress()
 
 
-async def give_up(queries: Queries, attempt: Attempt) -> None:
+async def give_up(queries: Queries, attempt: RequestAttempt) -> None:
     """Ends the lease early, so that a retry need not wait for it."""
     await queries.execute(
         "UPDATE idempotency_keys SET leased_until = 'epoch' WHERE partner_id = $1 AND key = $2 AND attempt = $3",
@@ -107,7 +109,7 @@ async def give_up(queries: Queries, attempt: Attempt) -> None:
     )
 
 
-async def put_back(queries: Queries, attempt: Attempt) -> None:
+async def put_back(queries: Queries, attempt: RequestAttempt) -> None:
     """Frees the key after a refusal that should not use it up.
 
     If an earlier attempt used the key, it stays bound to that attempt's body.

@@ -31,7 +31,7 @@ Progress = Callable[[str, int, int], None]
 
 
 @dataclass
-class Outcome:
+class StoreTally:
     store_id: str
     # By status.
     accepted: Counter[str] = field(default_factory=Counter)
@@ -65,13 +65,13 @@ class Rehearsal:
         self._run_id = uuid5(NAMESPACE_URL, f"{name}:{locations}" if locations else name)
         store_id = f"REPLAY-{self._run_id.hex[:8]}"
         store_ids = [f"{store_id}-{number}" for number in range(1, (locations or 0) + 1)]
-        self._outcome = Outcome(store_ids[0] if store_ids else store_id, store_ids=store_ids)
+        self._outcome = StoreTally(store_ids[0] if store_ids else store_id, store_ids=store_ids)
         self._order_ids: list[str] = []
         self._prices_good_until = 0.0
         self._loading = asyncio.Lock()
         self._settled_by = 0.0
 
-    async def run(self, *, ship: bool) -> Outcome:
+    async def run(self, *, ship: bool) -> StoreTally:
         try:
             await self._keep_prices_loaded()
             if not await self._has_shipped():

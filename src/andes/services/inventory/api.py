@@ -14,7 +14,7 @@ from andes.services.inventory.domain.store_sales import Sale, SaleKey
 from andes.services.inventory.pools import Pools
 from andes.services.inventory.repository.aging import AgingRepository
 from andes.services.inventory.repository.levels import LevelRepository
-from andes.services.inventory.store_sales import Outcome, StoreSales
+from andes.services.inventory.store_sales import SaleOutcome, StoreSales
 from andes.shared.caller import ANY_STORE
 from andes.shared.channels import Channels
 from andes.shared.phrases import phrase
@@ -119,7 +119,10 @@ class InventoryApi(routes.InventoryApi[Call]):
         sold_at = min(body.sold_at or now, now)
         if sold_at < availability.UNKNOWN_TIME:
             raise invalid("soldAt", FieldCode.INVALID)
-        if await self._sales.report(Sale(SaleKey(body.store_id, body.sale_id), sold_at, units)) is Outcome.ID_REUSED:
+        if (
+            await self._sales.report(Sale(SaleKey(body.store_id, body.sale_id), sold_at, units))
+            is SaleOutcome.ID_REUSED
+        ):
             reason = {"reason": phrase("this store has used the id before, for a sale of other units")}
             raise Problem(Code.IDEMPOTENCY_KEY_REUSED, [FieldProblem("saleId", FieldCode.REFUSED, reason)])
         return Reply(None, 202)

@@ -13,7 +13,7 @@ from andes.services.inventory.backorders import Backorders
 from andes.services.inventory.domain import lines as line_rules
 from andes.services.inventory.domain import reservations as rules
 from andes.services.inventory.domain.lines import Lines
-from andes.services.inventory.domain.reservations import Change, Reservation
+from andes.services.inventory.domain.reservations import Reservation, ReservationUpdate
 from andes.services.inventory.repository.dispatches import DispatchRepository, Origins
 from andes.services.inventory.repository.reservations import Effects, ReservationRepository
 from andes.shared.phrases import phrase
@@ -80,7 +80,7 @@ class Dispatches:
         for order_id, before in reservations.items():
             shipped = line_rules.ship(lines[order_id], departed.get(order_id, {}))
             status = rules.after_dispatch(shipped, before.status)
-            changes.append(Change(before, replace(before, status=status), lines[order_id], shipped))
+            changes.append(ReservationUpdate(before, replace(before, status=status), lines[order_id], shipped))
         changed = [change.after for change in changes if change.after != change.before]
         news = [ReservationChanged(order_id=x.order_id, status=x.status.name) for x in changed if x.status]
         events = [NewEvent(event, self._clock.now(), trace.current()) for event in news]

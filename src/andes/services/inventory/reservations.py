@@ -20,7 +20,7 @@ from andes.services.inventory.domain import reservations as rules
 from andes.services.inventory.domain.backorders import Backorder
 from andes.services.inventory.domain.batch import Batch, Outcome, Request, Reserved, Search, needs_lines
 from andes.services.inventory.domain.holds import Takeover
-from andes.services.inventory.domain.reservations import Change, Move, Status, StockAction
+from andes.services.inventory.domain.reservations import Move, ReservationUpdate, Status, StockAction
 from andes.services.inventory.repository.holds import HoldRepository
 from andes.services.inventory.repository.locations import LocationRepository
 from andes.services.inventory.repository.reservations import Effects, ReservationRepository
@@ -76,7 +76,7 @@ class Reservations:
         outcomes = [await pacing.finish(batch.decide(request, now)) for request, _ in calls]
 
         changes = [
-            Change(before, batch.reservations[key], lines.get(key, {}), batch.lines.get(key, {}))
+            ReservationUpdate(before, batch.reservations[key], lines.get(key, {}), batch.lines.get(key, {}))
             for key, before in reservations.items()
         ]
         await self._save(tx, changes, {request.order_id: following for request, following in calls})
@@ -123,14 +123,16 @@ class Reservations:
                     await self._holds.save(tx, [hold._replace(open_until=None, used_by=takeover.external_order_id)])
                     donor, its = given[hold.id], stored[hold.id]
                     changes.append(
-                        Change(donor, replace(donor, status=Status.RELEASED), its, line_rules.release_all(its))
+                        ReservationUpdate(
+                            donor, replace(donor, status=Status.RELEASED), its, line_rules.release_all(its)
+                        )
                     )
                     held.update({at: n for at, n in line_rules.held(its).items() if order.may_keep(at.location_id)})
             status = Status.CONFIRMED if confirm or before.status is Status.CONFIRMED else Status.HELD
             after = replace(before, status=status, expires_at=now + policy.reservation_time)
             chosen = await self._backorders.join(tx, order, held, frozen)
             chosen = {at: x._replace(reason=x.reason or lines.get(at, x).reason) for at, x in chosen.items()}
-            await self._save(tx, [*changes, Change(before, after, lines, chosen)])
+            await self._save(tx, [*changes, ReservationUpdate(before, after, lines, chosen)])
         return Reserved(after, chosen)
 
     async def release(self, order_id: str, totals: Mapping[Place, int]) -> Reserved:
@@ -143,13 +145,15 @@ class Reservations:
         if totals and before.status not in (Status.CONFIRMED, Status.CONSUMED, Status.RELEASED):
             raise NotConfirmed
         status, stock = rules.on_release(before.status)
-        change = Change(before, replace(before, status=status))
+        change = ReservationUpdate(before, replace(before, status=status))
         if before.status and stock is StockAction.GIVE_BACK:
             if not totals:
                 await self._backorders.withdraw(tx, order_id)
             (lines,) = (await self._repository.lines(tx, [order_id])).values()
             left = line_rules.release(lines, totals) if totals else line_rules.release_all(lines)
-            change = Change(before, replace(before, status=rules.after_release(left, before.status)), lines, left)
+            change = ReservationUpdate(
+                before, replace(before, status=rules.after_release(left, before.status)), lines, left
+            )
         await self._save(tx, [change])
         return Reserved(change.after, change.lines_after)
 
@@ -163,9 +167,11 @@ class Reservations:
                     await self._backorders.withdraw(tx, order_id)
                 lines = (await self._repository.lines(tx, [order_id]))[order_id]
                 left = line_rules.release_all(lines) if stock is StockAction.GIVE_BACK else lines
-                await self._save(tx, [Change(before, replace(before, status=status), lines, left)])
+                await self._save(tx, [ReservationUpdate(before, replace(before, status=status), lines, left)])
 
-    async def _save(self, tx: Transaction, changes: Sequence[Change], traces: Mapping[str, Trace] = {}) -> None:
+    async def _save(
+        self, tx: Transaction, changes: Sequence[ReservationUpdate], traces: Mapping[str, Trace] = {}
+    ) -> None:
         """Stores each reservation with its expiry timer, and publishes each new status of an order's."""
         now, timers, without_timer, events = self._clock.now(), [], [], []
         for before, after, *_ in changes:

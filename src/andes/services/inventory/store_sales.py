@@ -22,7 +22,7 @@ from andes_contracts.events import SoldItem, StoreSaleCleared, StoreSaleRecorded
 log = structlog.get_logger()
 
 
-class Outcome(Enum):
+class SaleOutcome(Enum):
     NEW = auto()
     REPEAT = auto()
     # The store has used this id for a sale of other units.
@@ -37,25 +37,25 @@ class StoreSales:
         self._default_lag = default_lag
         self._backorders = backorders
 
-    async def report(self, sale: Sale) -> Outcome:
+    async def report(self, sale: Sale) -> SaleOutcome:
         return await self._database.batched_transaction(self._report_batch, (sale, trace.current()))
 
-    async def _report_batch(self, tx: Transaction, reports: list[tuple[Sale, Trace]]) -> list[Outcome]:
+    async def _report_batch(self, tx: Transaction, reports: list[tuple[Sale, Trace]]) -> list[SaleOutcome]:
         outcomes = await self.record(tx, [sale for sale, _ in reports])
         # The event log keeps each sale, so that a restored database can record it again.
-        new = [report for report, outcome in zip(reports, outcomes, strict=True) if outcome is Outcome.NEW]
+        new = [report for report, outcome in zip(reports, outcomes, strict=True) if outcome is SaleOutcome.NEW]
         await self._repository.publish(tx, [NewEvent(_event(sale), self._clock.now(), its) for sale, its in new])
         return outcomes
 
-    async def record(self, tx: Transaction, sales: Sequence[Sale]) -> list[Outcome]:
+    async def record(self, tx: Transaction, sales: Sequence[Sale]) -> list[SaleOutcome]:
         await self._repository.lock_all_counts(tx)
         known, outcomes, new = await self._repository.known_units(tx, {sale.key for sale in sales}), [], []
         for sale in sales:
             if sale.key in known:
-                outcomes.append(Outcome.REPEAT if known[sale.key] == sale.units else Outcome.ID_REUSED)
+                outcomes.append(SaleOutcome.REPEAT if known[sale.key] == sale.units else SaleOutcome.ID_REUSED)
             else:
                 known[sale.key] = sale.units
-                outcomes.append(Outcome.NEW)
+                outcomes.append(SaleOutcome.NEW)
                 new.append(sale)
         if new:
             await self._subtract(tx, new)

@@ -30,7 +30,7 @@ AskSupport = Callable[[v1.GetSupportRequest], Awaitable[v1.ListingSupport]]
 
 
 @dataclass(frozen=True)
-class Run:
+class ReportRun:
     name: str
     # What to save once the run is complete. None if it could not be learnt where the runs have got to.
     checkpoint: acts.Checkpoint | None = None
@@ -39,13 +39,13 @@ class Run:
     coverage: Coverage | None = None
 
 
-async def plan(inspector: Inspector, name: str, ask_support: AskSupport, *, full: bool) -> Run:
+async def plan(inspector: Inspector, name: str, ask_support: AskSupport, *, full: bool) -> ReportRun:
     with _unless_unanswered():
         return await _plan(inspector, name, ask_support, full)
-    return Run(name)
+    return ReportRun(name)
 
 
-async def finish(inspector: Inspector, run: Run, watched: Watched, *, is_complete: bool = True) -> None:
+async def finish(inspector: Inspector, run: ReportRun, watched: Watched, *, is_complete: bool = True) -> None:
     """If this fails, or the run is incomplete, the next run begins where this one did."""
     checkpoint = run.checkpoint if run.checkpoint is not None and is_complete else acts.Checkpoint()
     checkpoint.watched = [acts.WatchedOrder(order_id, charges) for order_id, charges in watched.items()]
@@ -53,7 +53,7 @@ async def finish(inspector: Inspector, run: Run, watched: Watched, *, is_complet
         await inspector.reconciliations.save_checkpoint(acts.SaveCheckpointRequest(run.name, checkpoint))
 
 
-async def _plan(inspector: Inspector, name: str, ask_support: AskSupport, full: bool) -> Run:
+async def _plan(inspector: Inspector, name: str, ask_support: AskSupport, full: bool) -> ReportRun:
     stored = await inspector.reconciliations.get_checkpoint(acts.GetCheckpointRequest(name))
     last = stored.checkpoint or acts.Checkpoint()
     since = (last.began_at - OVERLAP).replace(microsecond=0) if last.began_at and not full else None
@@ -65,7 +65,7 @@ async def _plan(inspector: Inspector, name: str, ask_support: AskSupport, full: 
         newest_order_id=survey.newest_order_id,
         newest_was_reserved=await _is_reserved(inspector, survey.newest_order_id),
     )
-    everything = Run(name, following)
+    everything = ReportRun(name, following)
     # If the last run seems to lie in the future, a clock was wrong, and the times of changes cannot be trusted.
     if since is None or survey.busy_since is None or survey.now is None or since > survey.now:
         return everything
@@ -87,7 +87,7 @@ async def _plan(inspector: Inspector, name: str, ask_support: AskSupport, full: 
         following.pass_began_at, following.pass_position = pass_began_at, start
     watched = {each.order_id: each.charges for each in last.watched}
     scope = Scope([v1.Period(start, end), v1.Period(recent, None)], since, watched)
-    return Run(name, following, scope, Coverage(since, recent, start, end, following.all_read_since))
+    return ReportRun(name, following, scope, Coverage(since, recent, start, end, following.all_read_since))
 
 
 async def _was_restored(inspector: Inspector, last: acts.Checkpoint) -> bool:

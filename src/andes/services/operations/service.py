@@ -3,7 +3,9 @@
 from datetime import time, timedelta
 
 from andes.platform.host import Host
-from andes.services.operations.api import OperationsApi
+from andes.services.operations.api.operations import OperationsApi
+from andes.services.operations.api.stores import StoresApi
+from andes.services.operations.api.submissions import SubmissionsApi
 from andes.services.operations.audit import Audit
 from andes.services.operations.inspector import Inspector
 from andes.services.operations.jobs import CHECK, RECONCILIATION, ReportJobs
@@ -15,8 +17,6 @@ from andes.services.operations.repository.submissions import SubmissionRepositor
 from andes.services.operations.restore import Restore
 from andes.services.operations.retention import RETENTION_JOB, SWEEP_EVERY, RetentionJobs
 from andes.services.operations.rpc import ReconciliationService, RecoveryService
-from andes.services.operations.stores_api import StoresApi
-from andes.services.operations.submissions_api import SubmissionsApi
 from andes.shared.channels import Channels
 from andes_contracts.routes import bind_operations, bind_stores, bind_submissions
 

@@ -8,7 +8,7 @@ from andes.platform.http.call import Call
 from andes.services.orders import views
 from andes.services.orders.admission import Admission
 from andes.services.orders.domain import model, validation
-from andes.services.orders.domain.reported_parcels import ReportRefused
+from andes.services.orders.domain.shipping.reported_parcels import ReportRefused
 from andes.services.orders.fulfillment_reports import FulfillmentReports
 from andes.services.orders.payment_attempts import PaymentAttempts
 from andes.services.orders.payment_intake import PaymentIntake

@@ -7,9 +7,9 @@ from andes.platform.db.database import Transaction
 from andes.platform.events.envelope import Event
 from andes.platform.runtime.clock import Clock
 from andes.platform.telemetry import trace
-from andes.services.orders.domain import flow_commands, lookup
-from andes.services.orders.domain.decision import Refused
+from andes.services.orders.domain.decision import CommandRefused
 from andes.services.orders.domain.incoming_events import IncomingEvent
+from andes.services.orders.domain.requests import flow_commands, lookup
 from andes.services.orders.fulfillment_reports import FulfillmentReports
 from andes.services.orders.repository.flow_commands import FlowCommandRepository
 from andes.services.orders.repository.orders import OrderRepository
@@ -83,7 +83,7 @@ class FlowCommandConsumer:
         step = Input(command.order_id, _STEPS[type(command)], partial(flow_commands.execute, command))
         try:
             await self._saga.decide(tx, [step])
-        except Refused as refused:
+        except CommandRefused as refused:
             return flow_commands.refusal(command, refused.args[0])
         order = await self._orders.find_in_transaction(tx, command.order_id)
         assert order is not None

@@ -11,12 +11,12 @@ from andes.platform import jobs
 from andes.platform.db.database import Transaction
 from andes.platform.events.envelope import Event
 from andes.platform.telemetry import trace
-from andes.services.orders.domain import fulfillment_events, reported_parcels
 from andes.services.orders.domain.decision import Decision
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.reported_parcels import ReportRefused
+from andes.services.orders.domain.shipping import incoming_reports, reported_parcels
+from andes.services.orders.domain.shipping.reported_parcels import ReportRefused
 from andes.services.orders.inventory_client import InventoryClient
-from andes.services.orders.repository.fulfillment_reports import ReportRepository, digest
+from andes.services.orders.repository.fulfillment_reports import FulfillmentReportRepository, digest
 from andes.services.orders.repository.orders import OrderRepository
 from andes.services.orders.saga import Input, Saga, input_from
 from andes.shared.channels import Channels
@@ -25,7 +25,7 @@ from andes_contracts import events
 from andes_contracts.topics import FulfillmentData
 
 
-class Outcome(NamedTuple):
+class AppliedReports(NamedTuple):
     new: list[events.FulfillmentReported]
     # By the report's position. If there is any, the caller must roll the transaction back.
     refusals: dict[int, ReportRefused]
@@ -44,7 +44,7 @@ class FulfillmentReports:
         self,
         channels: Channels,
         orders: OrderRepository,
-        repository: ReportRepository,
+        repository: FulfillmentReportRepository,
         inventory: InventoryClient,
         saga: Saga,
     ) -> None:
@@ -58,7 +58,7 @@ class FulfillmentReports:
         """Check these before `apply`. A mistyped store would free the units at the store that they really left."""
         return await self._inventory.unknown_stores(store_ids)
 
-    async def publish(self, tx: Transaction, now: datetime, outcome: Outcome) -> None:
+    async def publish(self, tx: Transaction, now: datetime, outcome: AppliedReports) -> None:
         """The reports are applied already. The log keeps them, so that a restored database can apply them again."""
         await self._repository.publish(tx, now, outcome.new)
 
@@ -78,11 +78,11 @@ class FulfillmentReports:
             await self._saga.decide(tx, inputs)
             await self._start(tx, timers)
 
-    async def apply(self, tx: Transaction, reports: Sequence[events.FulfillmentReported]) -> Outcome:
+    async def apply(self, tx: Transaction, reports: Sequence[events.FulfillmentReported]) -> AppliedReports:
         """Applies reports from the API or a file. Their orders must exist, and their event ids must differ."""
         await self._orders.lock(tx, {report.order_id for report in reports})
         fresh, digests = await self._repository.add_new(tx, reports), await self._repository.digests(tx, reports)
-        outcome, inputs, timers = Outcome([], {}), [], _Timers()
+        outcome, inputs, timers = AppliedReports([], {}), [], _Timers()
 
         def attempt(position: int, order: Order, now: datetime) -> Decision:
             try:
@@ -122,7 +122,7 @@ class FulfillmentReports:
     def _decide(self, timers: _Timers, report: events.FulfillmentReported, order: Order, now: datetime) -> Decision:
         """Adds to `timers` if the order now waits for its customer, or for the dispatch of a delivered parcel."""
         pickup_time = timedelta(days=self._channels[order.purchase.channel].pickup_days)
-        decision = fulfillment_events.apply(report, pickup_time, order, now)
+        decision = incoming_reports.apply(report, pickup_time, order, now)
         if decision.order.early_deliveries and not decision.order.shipments:
             due = now + reported_parcels.WAIT_FOR_DISPATCH
             timers.for_dispatches.append(jobs.NewJob(order.id, due, trace.current()))

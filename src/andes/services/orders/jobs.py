@@ -5,9 +5,10 @@ from contextlib import suppress
 from andes.platform import jobs
 from andes.platform.db.database import Transaction
 from andes.platform.host import Host
-from andes.services.orders.domain import fulfillment, pickups, reported_parcels, rules
+from andes.services.orders.domain import rules
 from andes.services.orders.domain.model import Step
-from andes.services.orders.domain.reported_parcels import ReportRefused
+from andes.services.orders.domain.shipping import fulfillment, pickups, reported_parcels
+from andes.services.orders.domain.shipping.reported_parcels import ReportRefused
 from andes.services.orders.fulfillment_reports import FulfillmentReports
 from andes.services.orders.inventory_client import InventoryClient
 from andes.services.orders.repository.orders import OrderRepository

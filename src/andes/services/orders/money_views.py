@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from andes.services.orders.domain import messages
-from andes.services.orders.domain.attempts import MOST_ATTEMPTS
-from andes.services.orders.domain.balance import Refund
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.payment import Prepaid
+from andes.services.orders.domain.payments.attempts import MOST_ATTEMPTS
+from andes.services.orders.domain.payments.payment import Prepaid
+from andes.services.orders.domain.refunding.balance import Refund
 from andes.shared.payment_methods import Method
 from andes_contracts import models
 from andes_contracts.enums import PaymentMode, RefundOrigin, RefundPayer, RefundStatus

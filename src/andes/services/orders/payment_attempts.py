@@ -7,8 +7,8 @@ from andes.platform.db import idempotency
 from andes.platform.db.database import Transaction
 from andes.platform.host import Host
 from andes.services.orders import views
-from andes.services.orders.domain import attempts
 from andes.services.orders.domain.model import Order
+from andes.services.orders.domain.payments import attempts
 from andes.services.orders.inventory_client import InventoryClient
 from andes.services.orders.payment_intake import PaymentIntake
 from andes.services.orders.personal_data import PersonalData

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from andes.services.orders.domain.payment import Attempt
+from andes.services.orders.domain.payments.payment import AttemptRecord
 from andes.services.orders.domain.purchase import Purchase
 from andes.services.orders.personal_data import PersonalData
 from andes.shared.channels import Channels
@@ -18,7 +18,7 @@ from andes_contracts.problems import FieldCode
 class Tender(NamedTuple):
     """What a customer offers to pay with at a gateway."""
 
-    attempt: Attempt
+    attempt: AttemptRecord
     instrument: Instrument
 
 
@@ -61,4 +61,4 @@ class PaymentIntake:
             at=at,
         )
         refuse_if_any(problems)
-        return Tender(Attempt(method, policy.gateway), instrument)
+        return Tender(AttemptRecord(method, policy.gateway), instrument)

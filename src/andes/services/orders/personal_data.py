@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from andes.platform.crypto.encryption import Keyring
-from andes.services.orders.domain.change import Change, ChangeStatus
+from andes.services.orders.domain.requests.order_change import ChangeStatus, OrderChange
 from andes_contracts.models import Address, Customer, OrderRequest
 
 
@@ -26,7 +26,7 @@ class PersonalData(BaseModel):
         address = request.fulfillment.address and _without_coordinates(request.fulfillment.address)
         return cls(customer=request.customer.model_copy(update=tidied), address=address)
 
-    def after(self, changes: Sequence[Change]) -> Self:
+    def after(self, changes: Sequence[OrderChange]) -> Self:
         """With the address of the last change that is done, and only those new addresses that are still undecided."""
         asked = self.new_addresses or {}
         done = [asked[each.id] for each in changes if each.id in asked and each.status is ChangeStatus.DONE]

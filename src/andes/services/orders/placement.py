@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from andes.platform.crypto.encryption import Digester, Keyring, Sealer
 from andes.platform.db import idempotency
 from andes.platform.db.database import Transaction
-from andes.platform.db.idempotency import Attempt
+from andes.platform.db.idempotency import RequestAttempt
 from andes.platform.host import Host
 from andes.platform.http.call import Call
 from andes.services.orders import views
@@ -193,7 +193,7 @@ class Placement:
         await self._saga.begin(tx, [outcome.new for outcome in outcomes if outcome.new])
         return [None] * len(outcomes)
 
-    async def _give_up_leases(self, attempt: Attempt, claim: Claim | None) -> None:
+    async def _give_up_leases(self, attempt: RequestAttempt, claim: Claim | None) -> None:
         """Lets a retry take over at once. If this fails too, the lease runs out by itself."""
         with suppress(Unavailable):
             async with self._database.transaction() as tx:

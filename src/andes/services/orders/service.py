@@ -8,7 +8,6 @@ from grpclib.client import Channel
 from andes.platform.crypto.keyrings.columns import Encrypted
 from andes.platform.host import Host
 from andes.platform.rpc.client import TIMEOUT_SECONDS
-from andes.services.orders.address_changes import AddressChanges
 from andes.services.orders.admin import attention
 from andes.services.orders.admin.customers import Customers
 from andes.services.orders.admin.dispatch_import import DispatchImport
@@ -22,7 +21,6 @@ from andes.services.orders.admin.retention import OrderRetention
 from andes.services.orders.admission import Admission
 from andes.services.orders.api import FulfillmentApi, OrdersApi
 from andes.services.orders.consumers import FlowCommandConsumer, FulfillmentConsumer, SagaConsumer
-from andes.services.orders.descriptions import OrderDescriptions
 from andes.services.orders.fulfillment_reports import FulfillmentReports
 from andes.services.orders.inventory_client import InventoryClient
 from andes.services.orders.jobs import OrderJobs, PickupJob
@@ -33,14 +31,21 @@ from andes.services.orders.repository.attention import AttentionRepository
 from andes.services.orders.repository.claims import ClaimRepository
 from andes.services.orders.repository.erasure import ErasureRepository
 from andes.services.orders.repository.flow_commands import FlowCommandRepository
-from andes.services.orders.repository.fulfillment_reports import EARLY_DELIVERY_TIMER, PICKUP_TIMER, ReportRepository
+from andes.services.orders.repository.fulfillment_reports import (
+    EARLY_DELIVERY_TIMER,
+    PICKUP_TIMER,
+    FulfillmentReportRepository,
+)
 from andes.services.orders.repository.ledger import LedgerRepository
 from andes.services.orders.repository.orders import SAGA_TIMER, OrderRepository
 from andes.services.orders.repository.restore import RestoreRepository
 from andes.services.orders.repository.search import SearchRepository
 from andes.services.orders.repository.states import StateRepository
 from andes.services.orders.repository.statistics import REFRESH_EVERY, StatisticsRepository
-from andes.services.orders.rpc import DeliveryDetailsService, OwnershipService
+from andes.services.orders.rpc.address_changes import AddressChangeService
+from andes.services.orders.rpc.delivery_details import DeliveryDetailsService
+from andes.services.orders.rpc.descriptions import OrderDescriptionService
+from andes.services.orders.rpc.ownership import OwnershipService
 from andes.services.orders.saga import Saga
 from andes.services.orders.waiting_orders import WaitingOrders
 from andes.services.pricebook import service as pricebook_service
@@ -71,7 +76,7 @@ def mount(
     statistics = StatisticsRepository(database)
     inventory_client = InventoryClient(InventoryServiceStub(inventory, timeout=TIMEOUT_SECONDS))
     saga = Saga(clock, orders)
-    reports = FulfillmentReports(channels, orders, ReportRepository(), inventory_client, saga)
+    reports = FulfillmentReports(channels, orders, FulfillmentReportRepository(), inventory_client, saga)
 
     pricebook = pricebook_service.mount(host)
     host.add_rpc(OrdersCatalogue(pricebook), to="operations")
@@ -87,7 +92,7 @@ def mount(
     attempts = PaymentAttempts(host, channels, keys, orders, intake, inventory_client, saga)
     host.add_routes(bind_orders(OrdersApi(orders, admission, intake, placement, attempts, waiting)))
     host.add_rpc(OwnershipService(orders), to="flows")
-    host.add_rpc(OrderDescriptions(clock, orders, pricebook), to="flows")
+    host.add_rpc(OrderDescriptionService(clock, orders, pricebook), to="flows")
     host.add_rpc(DeliveryDetailsService(orders, keys.personal_data), to="oms")
 
     saga_consumer = SagaConsumer(saga)
@@ -96,7 +101,7 @@ def mount(
     host.consume(topics.FULFILLMENT, FulfillmentConsumer(reports).handle)
     commands = FlowCommandRepository()
     host.consume(topics.ORDER_COMMANDS, FlowCommandConsumer(clock, orders, commands, saga, oms).handle)
-    host.add_rpc(AddressChanges(database, orders, commands, saga, keys.personal_data, oms), to="flows")
+    host.add_rpc(AddressChangeService(database, orders, commands, saga, keys.personal_data, oms), to="flows")
 
     jobs = OrderJobs(host, orders, inventory_client, saga, waiting, oms)
     host.add_worker(EARLY_DELIVERY_TIMER, jobs.on_no_dispatch, at_once=8)

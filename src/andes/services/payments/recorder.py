@@ -22,7 +22,7 @@ log = structlog.get_logger()
 Rule = Callable[[Payment, datetime], Payment]
 
 
-class Change(NamedTuple):
+class PaymentUpdate(NamedTuple):
     order_id: str
     rule: Rule
     trace: Trace
@@ -35,7 +35,7 @@ class PaymentRecorder:
         self._clock = host.clock
         self._poll_interval = host.backoff.longest
 
-    async def record(self, tx: Transaction, changes: Sequence[Change]) -> list[Payment]:
+    async def record(self, tx: Transaction, changes: Sequence[PaymentUpdate]) -> list[Payment]:
         stored = await self._repository.lock(tx, {change.order_id for change in changes})
         now, payments, recorded = self._clock.now(), dict(stored), []
         news: list[NewEvent] = []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from andes.services.flows.domain.request import Actor, Failure, HistoryEntry, Request, Run
 from andes.services.flows.language import engine
@@ -79,7 +79,7 @@ def move(request: Request, flow: Flow, step: Move, now: datetime) -> Request:
 
 
 def mark_command_sent(request: Request, now: datetime) -> Request:
-    return _with_run(request, asked=True, due_at=now + ANSWER_TIMEOUT)
+    return replace(request, run=replace(_run(request), asked=True, due_at=now + ANSWER_TIMEOUT))
 
 
 def on_outcome(request: Request, action: Action, outcome: Outcome, now: datetime) -> Request:
@@ -87,16 +87,17 @@ def on_outcome(request: Request, action: Action, outcome: Outcome, now: datetime
     fresh = replace(run, round=0, failures=0, polls=0, due_at=None, asked=False)
     match outcome:
         case Pending(wait):
-            return _with_run(request, failures=0, polls=run.polls + 1, due_at=now + wait, asked=False)
+            return replace(request, run=replace(run, failures=0, polls=run.polls + 1, due_at=now + wait, asked=False))
         case Refusal(code) if action.on_refusal:
             return replace(request, run=replace(fresh, refusals={action.id: code}))
         case Refusal(code) | Failed(code, True):
             reason = outcome.reason if isinstance(outcome, Failed) else None
-            return mark_stuck(_with_run(request, round=run.round + 1), code, now, action, reason)
+            return mark_stuck(replace(request, run=replace(run, round=run.round + 1)), code, now, action, reason)
         case Failed(code):
             if (pause := action.retry.wait_after(run.failures + 1)) is None:
                 return mark_stuck(request, code, now, action)
-            return _with_run(request, failures=run.failures + 1, last_failure=code, due_at=now + pause, asked=False)
+            failed = replace(run, failures=run.failures + 1, last_failure=code, due_at=now + pause, asked=False)
+            return replace(request, run=failed)
         case _:
             try:
                 outputs = run.outputs | {action.id: action.checked_output(outcome)}
@@ -118,7 +119,8 @@ def resume(request: Request, actor: Actor | None, now: datetime) -> Request:
     if request.status is not Status.STUCK:
         raise Problem(Code.INVALID_STATE)
     running = replace(request, status=Status.RUNNING, failure=None, automatic_moves=0)
-    return _with_history(_with_run(running, failures=0, polls=0, due_at=None, asked=False), Kind.RESUMED, now, actor)
+    run = replace(_run(running), failures=0, polls=0, due_at=None, asked=False)
+    return _with_history(replace(running, run=run), Kind.RESUMED, now, actor)
 
 
 def abandon(request: Request, actor: Actor, now: datetime) -> Request:
@@ -158,7 +160,3 @@ def _with_history(request: Request, kind: Kind, now: datetime, actor: Actor | No
 def _run(request: Request) -> Run:
     assert request.run is not None
     return request.run
-
-
-def _with_run(request: Request, **changes: Any) -> Request:
-    return replace(request, run=replace(_run(request), **changes))

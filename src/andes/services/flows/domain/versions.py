@@ -83,12 +83,12 @@ def edit(flow: FlowVersion, if_match: str | None, document: Any, now: datetime) 
     _require(flow, if_match, FlowStatus.DRAFT)
     if key_of(document) != flow.key:
         raise invalid("key", FieldCode.CANNOT_CHANGE)
-    return _revised(flow, now, definition=strict_json.encode(document))
+    return _revised(replace(flow, definition=strict_json.encode(document)), now)
 
 
 def delete(flow: FlowVersion, if_match: str | None, now: datetime) -> FlowVersion:
     _require(flow, if_match, FlowStatus.DRAFT)
-    return _revised(flow, now, status=DELETED, definition="{}")
+    return _revised(replace(flow, status=DELETED, definition="{}"), now)
 
 
 def publish(flow: FlowVersion, if_match: str | None, catalogue: Catalogue, now: datetime) -> FlowVersion:
@@ -98,7 +98,9 @@ def publish(flow: FlowVersion, if_match: str | None, catalogue: Catalogue, now: 
     except InvalidFlow as error:
         raise _as_problem(Code.INVALID_FLOW, error) from None
     text = strict_json.encode(definition)
-    return _revised(flow, now, status=FlowStatus.PUBLISHED, definition=text, checksum=checksum, canonical_version=form)
+    return _revised(
+        replace(flow, status=FlowStatus.PUBLISHED, definition=text, checksum=checksum, canonical_version=form), now
+    )
 
 
 def activate(kind: RequestType, if_match: str | None, flow: FlowVersion, catalogue: Catalogue) -> RequestType:
@@ -113,7 +115,7 @@ def retire(
 ) -> tuple[FlowVersion, list[RequestType]]:
     _require(flow, if_match, FlowStatus.PUBLISHED)
     emptied = [replace(k, active_flow_id=None, revision=k.revision + 1) for k in kinds if k.active_flow_id == flow.id]
-    return _revised(flow, now, status=FlowStatus.RETIRED), emptied
+    return _revised(replace(flow, status=FlowStatus.RETIRED), now), emptied
 
 
 def configure(kinds: Iterable[RequestType], enabled: Mapping[str, bool]) -> list[RequestType]:
@@ -133,8 +135,8 @@ def _require(flow: FlowVersion, if_match: str | None, status: FlowStatus) -> Non
         raise Problem(Code.INVALID_STATE)
 
 
-def _revised(flow: FlowVersion, now: datetime, **changes: Any) -> FlowVersion:
-    return replace(flow, revision=flow.revision + 1, updated_at=now, **changes)
+def _revised(flow: FlowVersion, now: datetime) -> FlowVersion:
+    return replace(flow, revision=flow.revision + 1, updated_at=now)
 
 
 def _as_problem(code: Code, invalid_flow: InvalidFlow) -> Problem:

@@ -44,7 +44,7 @@ class Called:
 
 
 @dataclass
-class Step:
+class SimulatedStep:
     transition: Transition
     calls: list[Called] = field(default_factory=list)
     # None if the request stopped here.
@@ -52,10 +52,10 @@ class Step:
 
 
 @dataclass
-class Run:
+class SimulatedRun:
     data: Data
     path: list[str] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[SimulatedStep] = field(default_factory=list)
     # The transitions that leave the last state.
     awaited: list[Transition] = field(default_factory=list)
     fault: FlowError | None = None
@@ -92,7 +92,7 @@ def scenario_errors(scenario: Any, definition: Data) -> list[Error]:
     return report.errors
 
 
-def simulate(definition: Data, catalogue: Catalogue, scenario: Data) -> Run:
+def simulate(definition: Data, catalogue: Catalogue, scenario: Data) -> SimulatedRun:
     """Plays a scenario, which must have no errors, on a definition that `publishing.prepare` has returned."""
     simulation = _Simulation(definition, catalogue, scenario)
     run = simulation.run
@@ -114,7 +114,7 @@ class _Simulation:
         # The events from Andes that no state has taken yet, each with its payload.
         self._kept: list[tuple[str, Data]] = []
         self._time_in_state = timedelta(0)
-        self.run = Run(scenario["data"])
+        self.run = SimulatedRun(scenario["data"])
 
     def play(self) -> None:
         run = self.run
@@ -180,7 +180,7 @@ class _Simulation:
         return None
 
     def _fire(self, transition: Transition, payload: Data) -> None:
-        step = Step(transition)
+        step = SimulatedStep(transition)
         self.run.steps.append(step)
         # A scripted output may be partial, so it is checked here and not by the engine.
         actions = {action.id: action for action in transition.actions}
@@ -239,7 +239,7 @@ def _references(part: Any) -> Iterator[Path]:
             yield from _references(child)
 
 
-def _surprises(run: Run, expected: Data) -> Iterator[str]:
+def _surprises(run: SimulatedRun, expected: Data) -> Iterator[str]:
     calls = [call for step in run.steps for call in step.calls]
     pairs = [("the error", expected.get("error", ABSENT), run.fault.code if run.fault else ABSENT)]
     pairs += [(f"the {name}", expected[name], getattr(run, name)) for name in ("state", "path") if name in expected]

@@ -9,7 +9,7 @@ from andes.platform.jobs import NewJob
 from andes.platform.telemetry import trace
 from andes.services.inventory.backorders import Backorders
 from andes.services.inventory.domain import lines as line_rules
-from andes.services.inventory.domain.reservations import Change, Status, after_release
+from andes.services.inventory.domain.reservations import ReservationUpdate, Status, after_release
 from andes.services.inventory.repository.holds import HoldRepository
 from andes.services.inventory.repository.reservations import Effects, ReservationRepository
 from andes.services.inventory.reservations import Reservations
@@ -73,7 +73,9 @@ class StockRecovery(v1.StockRecoveryServiceBase):
             effects = Effects(expiry_timers=[NewJob(order_id, expires_at, trace.current())])
         else:
             effects = Effects(without_timer=[order_id])
-        await self._repository.save(tx, [Change(known, after, before, lines)], effects, may_exceed_stock=True)
+        await self._repository.save(
+            tx, [ReservationUpdate(known, after, before, lines)], effects, may_exceed_stock=True
+        )
 
 
 def _places(promise: v1.Promise) -> set[Place]:

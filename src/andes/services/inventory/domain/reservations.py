@@ -34,7 +34,7 @@ class Reservation:
         return self.order_id.startswith(HOLD_PREFIX)
 
 
-class Change(NamedTuple):
+class ReservationUpdate(NamedTuple):
     """A reservation before and after. Both sets of lines are empty where the change leaves the lines alone."""
 
     before: Reservation
@@ -51,7 +51,7 @@ class Change(NamedTuple):
                 yield place, before, after
 
 
-def freed_places(changes: Iterable[Change]) -> set[Place]:
+def freed_places(changes: Iterable[ReservationUpdate]) -> set[Place]:
     return {place for change in changes for place, old, new in change.changed_lines() if new.held < old.held}
 
 

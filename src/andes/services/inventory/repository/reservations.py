@@ -14,7 +14,7 @@ from andes.platform.events.outbox import NewEvent
 from andes.platform.jobs import NewJob
 from andes.services.inventory.domain.availability import Level
 from andes.services.inventory.domain.lines import Line, Lines
-from andes.services.inventory.domain.reservations import Change, Reservation, Status
+from andes.services.inventory.domain.reservations import Reservation, ReservationUpdate, Status
 from andes.services.inventory.repository.freshness import FRESHNESS, freshness_of
 from andes.shared.places import Place
 
@@ -116,7 +116,12 @@ class ReservationRepository:
         return _levels(await tx.fetch(_LEVELS, *columns(places))) if places else {}
 
     async def save(
-        self, tx: Transaction, changes: Collection[Change], effects: Effects, *, may_exceed_stock: bool = False
+        self,
+        tx: Transaction,
+        changes: Collection[ReservationUpdate],
+        effects: Effects,
+        *,
+        may_exceed_stock: bool = False,
     ) -> None:
         """Stores one change for each reservation, which the caller has locked, and makes the levels agree.
 

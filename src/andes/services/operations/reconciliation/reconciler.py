@@ -69,7 +69,7 @@ async def _compare_twice(compare: Callable[[Inspector], Awaitable[Comparison]], 
     return compared, _in_both(first, second)
 
 
-async def _compare_orders_twice(compare: CompareOrders, inspector: Inspector, run: runs.Run) -> Comparison:
+async def _compare_orders_twice(compare: CompareOrders, inspector: Inspector, run: runs.ReportRun) -> Comparison:
     """Like `_compare_twice`. An order that differs stays watched until a later run finds that it was repaired."""
     compared, differences, watched = await compare(inspector, run.scope)
     if differences:

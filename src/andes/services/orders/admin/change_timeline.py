@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from andes.services.orders.domain.change import Change, ChangeStatus
 from andes.services.orders.domain.model import Order
+from andes.services.orders.domain.requests.order_change import ChangeStatus, OrderChange
 from andes.shared.phrase_wire import timeline_entry
 from andes.shared.phrases import Name, Phrase, phrase, units, with_reason
 from andes_contracts.rpc.andes.inspection.v1 import TimelineEntry
@@ -17,13 +17,13 @@ def entries(order: Order) -> Iterator[TimelineEntry]:
             yield timeline_entry(change.decided_at, area, _of_outcome(change), is_refused, change.id)
 
 
-def _of_request(change: Change) -> Phrase:
+def _of_request(change: OrderChange) -> Phrase:
     if change.is_of_address:
         return phrase("A request asked to change the address.")
     return phrase("A request asked to cancel {units}.", units=units(sum(change.units.values())))
 
 
-def _of_outcome(change: Change) -> Phrase:
+def _of_outcome(change: OrderChange) -> Phrase:
     if change.status is ChangeStatus.DONE:
         if change.oms_agreed:
             return phrase("The OMS agreed, and the change was made.")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from andes.services.orders.domain.fulfillment_records import Pickup, Receipt, TaskKind
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.shipment import Failure
+from andes.services.orders.domain.shipping.records import Pickup, Receipt, TaskKind
+from andes.services.orders.domain.shipping.shipment import Failure
 from andes.shared.phrase_wire import timeline_entry
 from andes.shared.phrases import Amount, Phrase, phrase, units
 from andes_contracts.rpc.andes.inspection.v1 import TimelineEntry

@@ -10,7 +10,7 @@ from andes.platform.rpc.conversions import to_message
 from andes.platform.runtime.clock import Clock
 from andes.services.orders import views
 from andes.services.orders.admin import actions, customers, search, timeline, waiting_reasons
-from andes.services.orders.domain import refund_audit
+from andes.services.orders.domain.refunding import refund_audit
 from andes.services.orders.personal_data import PersonalData
 from andes.services.orders.repository.orders import OrderRepository
 from andes.services.orders.repository.search import SearchRepository

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from andes.services.orders.domain.balance import Dispute, Refund, RefundKind
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.payment import Collector, SurplusPayment
+from andes.services.orders.domain.payments.payment import Collector, SurplusPayment
+from andes.services.orders.domain.refunding.balance import Dispute, Refund, RefundKind
 from andes.shared.payment_gateway import DisputeStatus
 from andes.shared.phrase_wire import timeline_entry
 from andes.shared.phrases import Amount, Name, Phrase, joined, phrase, units

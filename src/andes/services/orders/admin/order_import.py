@@ -10,6 +10,7 @@ from andes.platform.crypto.encryption import Keyring
 from andes.platform.db.database import Transaction
 from andes.platform.events.outbox import NewEvent
 from andes.platform.host import Host
+from andes.platform.rpc.conversions import to_model
 from andes.platform.runtime.ids import new_id
 from andes.platform.telemetry import trace
 from andes.services.orders.domain import messages, sold_orders, validation
@@ -91,7 +92,7 @@ class OrderImport(v1.OrderImportServiceBase):
         return result
 
     def _read(self, record: v1.OpenOrder) -> NewOrder:
-        request, order_id, now = OrderRequest.model_validate_json(record.request), new_id("ord_"), self._clock.now()
+        request, order_id, now = to_model(OrderRequest, record.request), new_id("ord_"), self._clock.now()
         purchase = validation.purchase_of(request, request.channel or record.partner_id)
         order = Order(
             id=order_id,

@@ -12,11 +12,12 @@ from andes.platform.events.envelope import Undeliverable
 from andes.platform.host import Host
 from andes.platform.rpc.refusals import refused
 from andes.platform.telemetry import trace
-from andes.services.orders.domain import arrears, fulfillment, outside_refunds, parcel_tasks
 from andes.services.orders.domain.decision import Decision, Impossible
 from andes.services.orders.domain.model import UNCONFIRMED, Order, Step
-from andes.services.orders.domain.reported_parcels import ReportRefused
-from andes.services.orders.domain.shipment import STAFF
+from andes.services.orders.domain.refunding import arrears, outside_refunds
+from andes.services.orders.domain.shipping import fulfillment, parcel_tasks
+from andes.services.orders.domain.shipping.reported_parcels import ReportRefused
+from andes.services.orders.domain.shipping.shipment import STAFF
 from andes.services.orders.fulfillment_reports import FulfillmentReports
 from andes.services.orders.repository.orders import OrderRepository
 from andes.services.orders.saga import Input, Saga

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from andes.services.orders.admin import change_timeline, ending_timeline, money_timeline
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.shipment import STAFF, WMS, Shipment
+from andes.services.orders.domain.shipping.shipment import STAFF, WMS, Shipment
 from andes.shared.phrase_wire import timeline_entry
 from andes.shared.phrases import Amount, Name, Phrase, duration, joined, listed, phrase, units, with_reason
 from andes_contracts.enums import CancellationReason, OrderStatus, PaymentStatus

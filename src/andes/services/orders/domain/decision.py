@@ -14,7 +14,7 @@ class Impossible(Exception):
     """An input that the order's state rules out. The message quotes no data."""
 
 
-class Refused(Exception):
+class CommandRefused(Exception):
     """A command of flows that the order does not allow. Its argument is the code that flows gets as the reason."""
 
 

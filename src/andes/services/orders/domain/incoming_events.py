@@ -3,19 +3,13 @@
 from datetime import datetime
 from typing import assert_never
 
-from andes.services.orders.domain import (
-    capture,
-    changes,
-    disputes,
-    fulfillment,
-    on_delivery,
-    outside_refunds,
-    refunds,
-    rules,
-    surplus,
-)
+from andes.services.orders.domain import rules
 from andes.services.orders.domain.decision import Decision
 from andes.services.orders.domain.model import Order
+from andes.services.orders.domain.payments import capture, on_delivery, surplus
+from andes.services.orders.domain.refunding import disputes, outside_refunds, refunds
+from andes.services.orders.domain.requests import change_rules
+from andes.services.orders.domain.shipping import fulfillment
 from andes_contracts import events
 from andes_contracts.topics import OmsEventsData, PaymentResultsData
 
@@ -65,11 +59,11 @@ def apply(event: IncomingEvent, order: Order, now: datetime) -> Decision:
         case events.OmsCancellationRefused():
             return fulfillment.on_cancellation_refused(order)
         case events.OmsLinesCancelled():
-            return changes.on_lines_cancelled(order, event, now)
+            return change_rules.on_lines_cancelled(order, event, now)
         case events.OmsAddressChanged():
-            return changes.on_address_changed(order, event, now)
+            return change_rules.on_address_changed(order, event, now)
         case events.OmsChangeRefused():
-            return changes.on_refused(order, event, now)
+            return change_rules.on_refused(order, event, now)
         case events.DispatchStarted():
             return fulfillment.on_dispatch(order, event)
         case events.DeliveryConfirmed():

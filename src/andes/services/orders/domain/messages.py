@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 
-from andes.services.orders.domain import parcel_amounts
-from andes.services.orders.domain.balance import Dispute, Refund
-from andes.services.orders.domain.change import Change
 from andes.services.orders.domain.decision import Decision
 from andes.services.orders.domain.model import Order
-from andes.services.orders.domain.payment import Prepaid
+from andes.services.orders.domain.payments import parcel_amounts
+from andes.services.orders.domain.payments.payment import Prepaid
 from andes.services.orders.domain.purchase import Purchase
-from andes.services.orders.domain.shipment import Shipment
+from andes.services.orders.domain.refunding.balance import Dispute, Refund
+from andes.services.orders.domain.requests.order_change import OrderChange
+from andes.services.orders.domain.shipping.shipment import Shipment
 from andes.shared import money
 from andes.shared.payment_gateway import DisputeStatus
 from andes_contracts import events
@@ -167,7 +167,7 @@ def cancel_in_oms(order: Order) -> events.CancelOmsOrder:
     return events.CancelOmsOrder(order_id=order.id, oms_order_id=order.oms_order_id if order.is_imported else None)
 
 
-def change_in_oms(order: Order, change: Change) -> events.CancelOmsLines | events.ChangeOmsAddress:
+def change_in_oms(order: Order, change: OrderChange) -> events.CancelOmsLines | events.ChangeOmsAddress:
     assert order.oms_order_id is not None
     if change.is_of_address:
         return events.ChangeOmsAddress(order_id=order.id, oms_order_id=order.oms_order_id, change_id=change.id_for_oms)
@@ -195,7 +195,7 @@ def _for_oms(order: Order, units: Mapping[str, int], store_id: str | None = None
     ]
 
 
-def changed(decision: Decision, change: Change) -> events.OrderChanged:
+def changed(decision: Decision, change: OrderChange) -> events.OrderChanged:
     return events.OrderChanged(
         **decision.next_header(),
         change_id=change.id,

@@ -7,12 +7,9 @@ from datetime import datetime
 from decimal import ROUND_DOWN, Decimal
 from enum import StrEnum
 
-from andes.services.orders.domain.balance import ZERO, Balance, Dispute, OutsideRefund, Refund
-from andes.services.orders.domain.change import Change, ChangeStatus
-from andes.services.orders.domain.fulfillment_records import ParcelTask, Pickup, Receipt
-from andes.services.orders.domain.payment import (
+from andes.services.orders.domain.payments.payment import (
     OPEN_STATUSES,
-    Attempt,
+    AttemptRecord,
     Authorization,
     Booked,
     Collection,
@@ -22,7 +19,10 @@ from andes.services.orders.domain.payment import (
     SurplusStatus,
 )
 from andes.services.orders.domain.purchase import Purchase
-from andes.services.orders.domain.shipment import Notice, Shipment
+from andes.services.orders.domain.refunding.balance import ZERO, Balance, Dispute, OutsideRefund, Refund
+from andes.services.orders.domain.requests.order_change import ChangeStatus, OrderChange
+from andes.services.orders.domain.shipping.records import ParcelTask, Pickup, Receipt
+from andes.services.orders.domain.shipping.shipment import Notice, Shipment
 from andes.shared import money
 from andes.shared.frozen import replace
 from andes.shared.payment_gateway import Voucher
@@ -102,7 +102,7 @@ class Order:
     # Kept only while the charge may have to be asked for again.
     sealed_token: bytes | None = None
     void_requested: bool = False
-    attempts: tuple[Attempt, ...] = ()
+    attempts: tuple[AttemptRecord, ...] = ()
     payment_authorization: Authorization | None = None
     collections: tuple[Collection, ...] = ()
     surplus_payments: tuple[SurplusPayment, ...] = ()
@@ -119,7 +119,7 @@ class Order:
     cancellations: dict[str, dict[str, int]] = field(default_factory=dict)
     units_released: int = 0
     # What requests have asked to change, oldest first.
-    changes: tuple[Change, ...] = ()
+    changes: tuple[OrderChange, ...] = ()
     # While it awaits stock: how often its units, or its need for them, have changed since inventory was last asked.
     unchecked_stock_changes: int = 0
     allocations: tuple[Allocation, ...] = ()
@@ -166,7 +166,7 @@ class Order:
         return self.payment_status is PaymentStatus.DECLINED and not self.cancellation_reason
 
     @property
-    def current_attempt(self) -> Attempt | None:
+    def current_attempt(self) -> AttemptRecord | None:
         """The attempt that has the money, which may be an earlier one, or else the latest."""
         named = [each for each in self.attempts if each.reference and each.reference == self.payment_reference]
         return (named or self.attempts)[-1] if self.attempts else None
@@ -301,16 +301,16 @@ class Order:
     def cancelled_units(self) -> Counter[str]:
         return sum(map(Counter, self.cancellations.values()), Counter())
 
-    def change(self, change_id: str) -> Change | None:
+    def change(self, change_id: str) -> OrderChange | None:
         return next((each for each in self.changes if each.id == change_id), None)
 
     @property
-    def open_change(self) -> Change | None:
+    def open_change(self) -> OrderChange | None:
         """The one whose turn it is."""
         return next((each for each in self.changes if each.is_open), None)
 
     @property
-    def asked_change(self) -> Change | None:
+    def asked_change(self) -> OrderChange | None:
         change = self.open_change
         return change if change and change.status is ChangeStatus.ASKED else None
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Decimal
 
-from andes.services.orders.domain.balance import ZERO
-from andes.services.orders.domain.payment import (
+from andes.services.orders.domain.payments.payment import (
     GATEWAY_MODES,
     Prepaid,
 )
+from andes.services.orders.domain.refunding.balance import ZERO
 from andes.shared import money
 from andes_contracts.enums import (
     PaymentMode,

@@ -6,12 +6,14 @@ from datetime import datetime
 from decimal import Decimal
 
 from andes.platform.telemetry.trace import Trace
-from andes.services.orders.domain import allocations, arrears, changes, outside_refunds, rules, sold_orders
-from andes.services.orders.domain.change import Change, ChangeStatus
+from andes.services.orders.domain import allocations, rules, sold_orders
 from andes.services.orders.domain.decision import Decision
 from andes.services.orders.domain.model import Allocation, Order
-from andes.services.orders.domain.payment import Attempt, Prepaid
+from andes.services.orders.domain.payments.payment import AttemptRecord, Prepaid
 from andes.services.orders.domain.purchase import Charge, Line, ListPrice, Purchase, Sale
+from andes.services.orders.domain.refunding import arrears, outside_refunds
+from andes.services.orders.domain.requests import change_rules
+from andes.services.orders.domain.requests.order_change import ChangeStatus, OrderChange
 from andes.shared.frozen import replace
 from andes.shared.payment_methods import DEFAULT_GATEWAY, Method
 from andes_contracts import events
@@ -25,7 +27,7 @@ class History:
 
     accepted: tuple[events.OrderAccepted, datetime, Trace] | None = None
     # Each attempt that payments was asked to make, by its number.
-    attempts: dict[int, Attempt] = field(default_factory=dict)
+    attempts: dict[int, AttemptRecord] = field(default_factory=dict)
     was_confirmed: bool = False
     # Set for an order that was imported since the backup.
     imported_as: str | None = None
@@ -82,7 +84,9 @@ class History:
         self.accepted, self.imported_as = (accepted, at, following), command.oms_order_id
 
     def add_charge(self, command: events.ChargePayment) -> None:
-        self.attempts[command.attempt or 1] = Attempt(command.method or Method.CARD, command.gateway or DEFAULT_GATEWAY)
+        self.attempts[command.attempt or 1] = AttemptRecord(
+            command.method or Method.CARD, command.gateway or DEFAULT_GATEWAY
+        )
 
 
 def content_digest(event: OrderEventsData) -> bytes:
@@ -173,8 +177,8 @@ def with_early_cancellations(history: History, order: Order, now: datetime) -> D
         return decision
     for event in history.changes:
         if event.lines and event.status == OrderStatus.AWAITING_STOCK:
-            change = Change(event.change_id, now, {line.line_id: line.quantity for line in event.lines})
-            decision = changes.follow_up(decision.then(changes.request(decision.order, change)), now)
+            change = OrderChange(event.change_id, now, {line.line_id: line.quantity for line in event.lines})
+            decision = change_rules.follow_up(decision.then(change_rules.request(decision.order, change)), now)
     return decision
 
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from andes.services.orders.domain import allocations, attempts, capture, messages, refunds
+from andes.services.orders.domain import allocations, messages
 from andes.services.orders.domain.allocations import Reserved
 from andes.services.orders.domain.decision import Decision
 from andes.services.orders.domain.model import Order, Step
-from andes.services.orders.domain.payment import Collection, Collector
+from andes.services.orders.domain.payments import attempts, capture
+from andes.services.orders.domain.payments.payment import Collection, Collector
+from andes.services.orders.domain.refunding import refunds
 from andes.shared.frozen import replace
 from andes.shared.payment_gateway import Voucher
 from andes_contracts import events

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from andes.services.orders.domain import allocations, refunds, rules
+from andes.services.orders.domain import allocations, rules
 from andes.services.orders.domain.allocations import Reserved
 from andes.services.orders.domain.decision import Decision, Impossible
 from andes.services.orders.domain.model import MISSING_UNITS, Order, Step
+from andes.services.orders.domain.refunding import refunds
 from andes.shared.frozen import replace
 from andes.shared.phrases import phrase
 from andes_contracts import events

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import count
 
-from andes.services.orders.domain.payment import GATEWAY_MODES, Prepaid
+from andes.services.orders.domain.payments.payment import GATEWAY_MODES, Prepaid
 from andes.services.orders.domain.purchase import Charge, Line, Purchase
 from andes.shared import money
 from andes.shared.problems import FieldProblem, refuse_if_any

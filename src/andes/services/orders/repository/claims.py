@@ -7,13 +7,13 @@ from uuid import UUID
 
 from andes.platform.db import idempotency
 from andes.platform.db.database import Database, Transaction, columns
-from andes.platform.db.idempotency import Attempt
+from andes.platform.db.idempotency import RequestAttempt
 from andes.platform.runtime.ids import new_id
 from andes.shared.channels import LONGEST_METHOD_RESERVATION
 
 
 class Arrival(NamedTuple):
-    attempt: Attempt
+    attempt: RequestAttempt
     external_order_id: str
     # A hash of what is bought. See `Purchase.fingerprint`.
     fingerprint: bytes
@@ -22,7 +22,7 @@ class Arrival(NamedTuple):
 class Claim(NamedTuple):
     """The right of one attempt to turn an externalOrderId into an order."""
 
-    attempt: Attempt
+    attempt: RequestAttempt
     external_order_id: str
     order_id: str
     # Whether an earlier attempt used this order id, and so may have reserved under it.

@@ -7,7 +7,7 @@ from datetime import datetime
 from andes.platform import jobs
 from andes.platform.db.database import Transaction, columns
 from andes.platform.events.outbox import emit
-from andes.services.orders.domain import parcel_matching
+from andes.services.orders.domain.shipping import parcel_matching
 from andes_contracts import events
 
 # The kind of the job that waits for the dispatch of a parcel whose delivery was reported first.
@@ -16,7 +16,7 @@ EARLY_DELIVERY_TIMER = "early delivery"
 PICKUP_TIMER = "pickup"
 
 
-class ReportRepository:
+class FulfillmentReportRepository:
     async def add_new(self, tx: Transaction, reports: Sequence[events.FulfillmentReported]) -> set[tuple[str, str]]:
         """Stores the reports, and returns the client and event id of each that was not stored before."""
         rows = await tx.fetch(

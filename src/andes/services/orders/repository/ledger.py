@@ -7,7 +7,7 @@ from datetime import datetime
 from asyncpg import LockNotAvailableError, Record
 
 from andes.platform.db.database import Database, Statement, Transaction
-from andes.services.orders.domain import ledger
+from andes.services.orders.domain.accounting import ledger
 from andes.services.orders.domain.model import Order
 from andes.shared.errors import Unavailable
 

@@ -9,8 +9,8 @@ from andes.platform.db.database import Database, Queries, Statement, Transaction
 from andes.platform.events import outbox
 from andes.platform.events.outbox import NewEvent
 from andes.platform.telemetry.trace import Trace
-from andes.services.orders.domain.change import Change
 from andes.services.orders.domain.model import Order
+from andes.services.orders.domain.requests.order_change import OrderChange
 from andes.services.orders.repository.ledger import book_all
 from andes.services.orders.repository.rows import CHANGES, ORDER, SELECT_ORDERS, STORED, to_order
 
@@ -98,7 +98,7 @@ class StoredPersonalData(NamedTuple):
     status: str
     cancellation_reason: str | None
     # They say which of its addresses counts.
-    changes: tuple[Change, ...]
+    changes: tuple[OrderChange, ...]
 
 
 class Backlog(NamedTuple):

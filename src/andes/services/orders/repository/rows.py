@@ -7,17 +7,23 @@ from typing import Any
 from asyncpg import Record
 from pydantic import TypeAdapter
 
-from andes.services.orders.domain.balance import Dispute, OutsideRefund, Refund
-from andes.services.orders.domain.change import Change
-from andes.services.orders.domain.fulfillment_records import ParcelTask, Pickup, Receipt
 from andes.services.orders.domain.model import Allocation, Order
-from andes.services.orders.domain.payment import Attempt, Authorization, Booked, Collection, SurplusPayment
+from andes.services.orders.domain.payments.payment import (
+    AttemptRecord,
+    Authorization,
+    Booked,
+    Collection,
+    SurplusPayment,
+)
 from andes.services.orders.domain.purchase import Purchase
-from andes.services.orders.domain.shipment import Notice, Shipment
+from andes.services.orders.domain.refunding.balance import Dispute, OutsideRefund, Refund
+from andes.services.orders.domain.requests.order_change import OrderChange
+from andes.services.orders.domain.shipping.records import ParcelTask, Pickup, Receipt
+from andes.services.orders.domain.shipping.shipment import Notice, Shipment
 from andes.shared.payment_gateway import Voucher
 
 ORDER = TypeAdapter(Order)
-CHANGES = TypeAdapter(tuple[Change, ...])
+CHANGES = TypeAdapter(tuple[OrderChange, ...])
 _DOCUMENTS: dict[str, TypeAdapter[Any]] = {
     "purchase": TypeAdapter(Purchase),
     "allocations": TypeAdapter(tuple[Allocation, ...]),
@@ -30,7 +36,7 @@ _DOCUMENTS: dict[str, TypeAdapter[Any]] = {
     "receipts": TypeAdapter(tuple[Receipt, ...]),
     "parcel_tasks": TypeAdapter(tuple[ParcelTask, ...]),
     "voucher": TypeAdapter(Voucher),
-    "attempts": TypeAdapter(tuple[Attempt, ...]),
+    "attempts": TypeAdapter(tuple[AttemptRecord, ...]),
     "payment_authorization": TypeAdapter(Authorization),
     "collections": TypeAdapter(tuple[Collection, ...]),
     "surplus_payments": TypeAdapter(tuple[SurplusPayment, ...]),

@@ -15,7 +15,7 @@ from andes.services.payments.domain.refunds import Refund, RefundState
 from andes.services.payments.gateways import Gateways
 from andes.services.payments.jobs.disputes import DisputeSweep
 from andes.services.payments.jobs.kinds import CHARGE
-from andes.services.payments.recorder import Change, PaymentRecorder
+from andes.services.payments.recorder import PaymentRecorder, PaymentUpdate
 from andes.services.payments.repository import PaymentRepository
 from andes.shared.payment_gateway import Intent, State
 from andes_contracts import events, topics
@@ -94,7 +94,7 @@ class PaymentRecovery(v1.PaymentRecoveryServiceBase):
                 return after.changed(replace(after.payer, role=Role.SURPLUS))
             return after
 
-        (payment,) = await self._recorder.record(tx, [Change(order_id, rule, trace.current(), announce=False)])
+        (payment,) = await self._recorder.record(tx, [PaymentUpdate(order_id, rule, trace.current(), announce=False)])
         if rules.has_work(payment):
             await self._repository.schedule_jobs(
                 tx, CHARGE, [NewJob(order_id, self._host.clock.now(), trace.current())]

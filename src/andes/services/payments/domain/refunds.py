@@ -73,7 +73,7 @@ class MoneyBack(NamedTuple):
         return [each for each in self.disputes if each.status in statuses]
 
 
-class Step(Enum):
+class RefundStep(Enum):
     SEND = auto()
     WAIT = auto()
     WAIT_FOR_DISPUTE = auto()
@@ -127,24 +127,24 @@ def claim_by_amount(listed: list[ListedRefund], ours: Collection[Refund]) -> lis
     return claimed
 
 
-def next_step(refund: Refund, attempt: Attempt, found: MoneyBack, can: Refunds, now: datetime) -> Step | Refund:
+def next_step(refund: Refund, attempt: Attempt, found: MoneyBack, can: Refunds, now: datetime) -> RefundStep | Refund:
     """What to do about a pending refund, or the refund as it ends without being sent."""
     if any(each.refund_id == refund.refund_id for each in found.refunds):
-        return Step.WAIT
+        return RefundStep.WAIT
     if _is_outdated(refund, found):
         # Sending it again could pay too much, and so could giving it up while an earlier request is under way.
         if refund.sent_at and now < refund.sent_at + IN_DOUBT_FOR:
-            return Step.WAIT
+            return RefundStep.WAIT
         return (
             _rest_of_surplus(refund, attempt, found) if refund.is_of_surplus else _ended(refund, RefundState.SUPERSEDED)
         )
     if found.disputes_that_are(DisputeStatus.OPEN):
-        return Step.WAIT_FOR_DISPUTE
+        return RefundStep.WAIT_FOR_DISPUTE
     if refund.known_disputes is None and found.disputes_that_are(DisputeStatus.LOST):
         return _ended(refund, RefundState.FAILED, "charge_disputed")
     if can is Refunds.NONE or (can is Refunds.WHOLE and refund.amount != attempt.captured):
         return _ended(refund, RefundState.OWED)
-    return Step.SEND
+    return RefundStep.SEND
 
 
 def _is_outdated(refund: Refund, found: MoneyBack) -> bool:

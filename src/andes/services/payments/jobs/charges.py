@@ -14,7 +14,7 @@ from andes.platform.telemetry import trace
 from andes.services.payments.domain import rules
 from andes.services.payments.domain.payments import Attempt, Payment
 from andes.services.payments.gateways import Gateways
-from andes.services.payments.recorder import Change, PaymentRecorder, Rule
+from andes.services.payments.recorder import PaymentRecorder, PaymentUpdate, Rule
 from andes.services.payments.repository import PaymentRepository
 from andes.shared.payment_gateway import CaptureRefused, Gateway, Intent, KeySpent, State
 from andes.shared.payment_methods import Instrument
@@ -114,5 +114,5 @@ class ChargeJob:
         return await self._apply(attempt, partial(rules.after_intent, number=attempt.number, intent=intent))
 
     async def _apply(self, attempt: Attempt, rule: Rule) -> Payment:
-        change = Change(attempt.order_id, rule, trace.current())
+        change = PaymentUpdate(attempt.order_id, rule, trace.current())
         return await self._database.batched_transaction(self._recorder.record, change)

@@ -12,7 +12,7 @@ from andes.platform.jobs import Job, NewJob
 from andes.platform.telemetry import trace
 from andes.services.payments.domain import disputes, refunds
 from andes.services.payments.domain.payments import Attempt, Payment
-from andes.services.payments.domain.refunds import MoneyBack, Refund, RefundState, Step
+from andes.services.payments.domain.refunds import MoneyBack, Refund, RefundState, RefundStep
 from andes.services.payments.domain.rules import IN_DOUBT_FOR, SLOW_POLLING
 from andes.services.payments.gateways import Gateways
 from andes.services.payments.jobs.kinds import CHARGE, RECHECK_REFUNDS, REFUND, refund_job_key
@@ -115,11 +115,11 @@ class RefundJobs:
         attempt = refunds.attempt_of(refund, payment)
         can = self._gateways[attempt.gateway].capabilities.methods[attempt.method].refunds
         match refunds.next_step(refund, attempt, found, can, self._clock.now()):
-            case Step.SEND:
+            case RefundStep.SEND:
                 return True
-            case Step.WAIT:
+            case RefundStep.WAIT:
                 await self._run_again(tx, refund, self._poll_interval)
-            case Step.WAIT_FOR_DISPUTE:
+            case RefundStep.WAIT_FOR_DISPUTE:
                 await self._run_again(tx, refund, self._poll_interval * SLOW_POLLING)
             case Refund() as changed:
                 await self._record(tx, payment, refund, changed)

@@ -74,6 +74,12 @@ __all__ = (
     "OpenOrder",
     "OpenOrderBatch",
     "OpenOrderRefusal",
+    "OpenOrderRequest",
+    "OpenOrderRequestCharge",
+    "OpenOrderRequestCustomer",
+    "OpenOrderRequestFulfillment",
+    "OpenOrderRequestLine",
+    "OpenOrderRequestPayment",
     "OpenRequest",
     "OpenRequests",
     "OrderIds",
@@ -972,10 +978,7 @@ class OpenOrder(betterproto2.Message):
 
     oms_order_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
 
-    request: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
-    """
-    The order as its partner would have placed it: an OrderRequest of the REST API, in JSON, with its channel.
-    """
+    request: "OpenOrderRequest | None" = betterproto2.field(3, betterproto2.TYPE_MESSAGE, optional=True)
 
 
 default_message_pool.register_message("andes.operations.v1", "OpenOrder", OpenOrder)
@@ -1012,6 +1015,93 @@ class OpenOrderRefusal(betterproto2.Message):
 
 
 default_message_pool.register_message("andes.operations.v1", "OpenOrderRefusal", OpenOrderRefusal)
+
+
+@dataclass(eq=False, repr=False)
+class OpenOrderRequest(betterproto2.Message):
+    """
+    The order as its partner would have placed it. These are the fields of the REST API's OrderRequest that a file can
+    give, under the same names. Amounts are decimals, such as "19.90".
+    """
+
+    external_order_id: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    channel: "str | None" = betterproto2.field(2, betterproto2.TYPE_STRING, optional=True)
+
+    customer: "OpenOrderRequestCustomer | None" = betterproto2.field(3, betterproto2.TYPE_MESSAGE, optional=True)
+
+    fulfillment: "OpenOrderRequestFulfillment | None" = betterproto2.field(4, betterproto2.TYPE_MESSAGE, optional=True)
+
+    lines: "list[OpenOrderRequestLine]" = betterproto2.field(5, betterproto2.TYPE_MESSAGE, repeated=True)
+
+    charges: "list[OpenOrderRequestCharge]" = betterproto2.field(6, betterproto2.TYPE_MESSAGE, repeated=True)
+
+    payment: "OpenOrderRequestPayment | None" = betterproto2.field(7, betterproto2.TYPE_MESSAGE, optional=True)
+
+
+default_message_pool.register_message("andes.operations.v1", "OpenOrderRequest", OpenOrderRequest)
+
+
+@dataclass(eq=False, repr=False)
+class OpenOrderRequestCharge(betterproto2.Message):
+    type: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    amount: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.operations.v1", "OpenOrderRequest.Charge", OpenOrderRequestCharge)
+
+
+@dataclass(eq=False, repr=False)
+class OpenOrderRequestCustomer(betterproto2.Message):
+    customer_id: "str | None" = betterproto2.field(1, betterproto2.TYPE_STRING, optional=True)
+
+    name: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.operations.v1", "OpenOrderRequest.Customer", OpenOrderRequestCustomer)
+
+
+@dataclass(eq=False, repr=False)
+class OpenOrderRequestFulfillment(betterproto2.Message):
+    type: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    store_id: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message(
+    "andes.operations.v1", "OpenOrderRequest.Fulfillment", OpenOrderRequestFulfillment
+)
+
+
+@dataclass(eq=False, repr=False)
+class OpenOrderRequestLine(betterproto2.Message):
+    line_id: "str | None" = betterproto2.field(1, betterproto2.TYPE_STRING, optional=True)
+
+    sku: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    quantity: "int" = betterproto2.field(3, betterproto2.TYPE_INT64)
+
+    unit_price: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
+
+    discount: "str | None" = betterproto2.field(5, betterproto2.TYPE_STRING, optional=True)
+
+    tax: "str | None" = betterproto2.field(6, betterproto2.TYPE_STRING, optional=True)
+
+
+default_message_pool.register_message("andes.operations.v1", "OpenOrderRequest.Line", OpenOrderRequestLine)
+
+
+@dataclass(eq=False, repr=False)
+class OpenOrderRequestPayment(betterproto2.Message):
+    mode: "str" = betterproto2.field(1, betterproto2.TYPE_STRING)
+
+    amount: "str" = betterproto2.field(2, betterproto2.TYPE_STRING)
+
+    currency: "str" = betterproto2.field(3, betterproto2.TYPE_STRING)
+
+
+default_message_pool.register_message("andes.operations.v1", "OpenOrderRequest.Payment", OpenOrderRequestPayment)
 
 
 @dataclass(eq=False, repr=False)

@@ -100,7 +100,8 @@ class ChangeAddressRequest(betterproto2.Message):
 
     address_json: "str" = betterproto2.field(4, betterproto2.TYPE_STRING)
     """
-    The JSON of an `Address` of the REST API. It is checked as an order's is.
+    The JSON object that the flow gave, which is checked as an order's `Address` is. It is no message, because a flow
+    may give any fields of any type, and must be told if they are wrong.
     """
 
 

@@ -1,0 +1,1 @@
+"""The REST handlers of the operations service."""

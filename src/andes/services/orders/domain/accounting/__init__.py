@@ -1,0 +1,1 @@
+"""The ledger entries that follow from an order's state."""

@@ -1,0 +1,1 @@
+"""How an order's money comes in, in each payment mode."""

@@ -1,0 +1,1 @@
+"""The gRPC services that flows and the OMS adapter call. Those for staff are in `admin`."""
