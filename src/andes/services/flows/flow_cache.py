@@ -30,7 +30,7 @@ class FlowCache:
         return self._flows[flow_id]
 
     async def staff_only_data(self, flow_id: str) -> frozenset[str]:
-        """It does not load the flow, since the catalogue may no longer have what an ended request's flow needs."""
+        """The flow's staff-only fields. It reads the raw definition, since an old flow may no longer load."""
         if flow_id not in self._staff_only_data:
             version = await self._repository.find_flow(flow_id)
             assert version is not None

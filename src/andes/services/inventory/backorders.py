@@ -35,7 +35,7 @@ class Backorders:
         self._channels = channels
 
     async def serve(self, tx: Transaction, places: Collection[Place]) -> None:
-        """Call it for the levels that may have gained free units. The caller has locked them."""
+        """Gives free units at these places to the waiting orders. The caller must have locked the levels."""
         if deliveries := await self._plan(tx, places, lock=True):
             await self._repository.deliver(tx, deliveries, self._clock.now())
 
@@ -49,7 +49,7 @@ class Backorders:
         return await self._repository.awaited_at(tx, location_ids)
 
     async def withdraw(self, tx: Transaction, order_id: str) -> None:
-        """Takes an order out of the line, if it is there. Call it before reading the lines of its reservation."""
+        """Removes an order's backorder, if it has one. Call it before reading the lines of its reservation."""
         if order := await self._repository.find(tx, order_id):
             await self._repository.freeze(tx, [order_id], order.basket.units)
             await self._repository.delete(tx, order_id)
@@ -62,7 +62,7 @@ class Backorders:
         return order.basket.units if order else {}
 
     async def join(self, tx: Transaction, order: Backorder, held: Mapping[Place, int], frozen: list[Place]) -> Lines:
-        """Chooses the lines that the order can have now, for the caller to save, and puts it in line for the rest."""
+        """Returns the lines that the order can have now, for the caller to save, and backorders the missing units."""
         shelves = await self._shelves(tx, frozen, order.basket.near)
         lines = await pacing.finish(shelves.lines_for(order, held))
         have = by_sku(line_rules.held(lines))

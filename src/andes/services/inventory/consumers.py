@@ -71,7 +71,7 @@ class StockLevelConsumer:
         await self._dispatches.schedule_consumption(tx, now)
 
     async def handle_file(self, tx: Transaction, events: list[Event[StockBatchImported]]) -> None:
-        """It takes one batch at a time, since locking levels in two rounds could deadlock with an order."""
+        """Applies one batch of a file. Two in one transaction would lock levels twice, and could deadlock."""
         (event,), now = events, self._clock.now()
         await self._counts.lock_all_counts(tx)
         counted = await apply_file_counts(self._files, self._counts, tx, event.data, now)

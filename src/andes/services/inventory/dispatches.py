@@ -1,4 +1,4 @@
-"""Applies parcels to reservations: what has left is shipped, and is consumed once its location's count lacks it."""
+"""Applies parcels to reservations. Shipped units stay reserved until their location's count reflects the dispatch."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -44,7 +44,7 @@ class Dispatches:
         await self._repository.schedule_consumption(tx, self._clock.now())
 
     async def consume(self, tx: Transaction, order_ids: Sequence[str]) -> int:
-        """Stops reserving the shipped units that the counts now lack. Returns how many reservations it found."""
+        """Stops reserving the shipped units that counts now reflect. Returns how many reservations it found."""
         reservations = await self._reservations.lock(tx, order_ids)
         await self._repository.settle(tx, list(reservations))
         await self._update_lines(tx, reservations, await self._reservations.lines(tx, reservations))

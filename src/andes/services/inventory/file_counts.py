@@ -15,10 +15,10 @@ from andes_contracts.events import StockBatchApplied, StockBatchImported, StockL
 async def apply_file_counts(
     files: FileCountRepository, counts: CountRepository, tx: Transaction, batch: StockBatchImported, now: datetime
 ) -> list[Place]:
-    """Returns the batch's levels, which it has locked.
+    """Applies the batch, and returns its levels, which it has locked.
 
-    Where only files count a level, a newer count simply stands, and one statement saves all of those. Each other
-    row goes through the rules in `domain/counts.py`. A property test holds the two ways to the same result.
+    For a level that only files count, the newer count always wins, so one statement saves all of those. Every other row
+    goes through the rules in `domain/counts.py`. A property test checks that both paths agree.
     """
     rows = batch.rows
     places = list(map(Place._make, zip(rows.skus, rows.location_ids, strict=True)))

@@ -16,7 +16,7 @@ class ExpiryJob:
 
 
 class ConsumptionJob:
-    """Stops reserving shipped units once the count lacks them.
+    """Stops reserving shipped units once the count has gone down for them.
 
     The consumer of counts cannot do this itself. It has locked levels, and reservations must be locked before levels.
     """

@@ -1,5 +1,6 @@
-"""Reserves, confirms, releases and expires stock. Every unit that is reserved goes through `decide_batch`,
-except those of a sold order that the usual rules would refuse.
+"""Reserves, confirms, releases and expires stock.
+
+Every unit is reserved through `decide_batch`, except for sold orders that are short of stock, which use `backorder`.
 """
 
 from collections import Counter
@@ -65,7 +66,7 @@ class Reservations:
         return await self._database.batched_transaction(work, call)
 
     async def _decide_searches(self, tx: Transaction, calls: list[tuple[Request, Trace]]) -> list[Outcome]:
-        """Searches take longer than other requests, so they are batched apart from them."""
+        """Only a second name for `decide_batch`, so that slow searches are batched apart from other requests."""
         return await self.decide_batch(tx, calls)
 
     async def decide_batch(self, tx: Transaction, calls: list[tuple[Request, Trace]]) -> list[Outcome]:
@@ -98,7 +99,7 @@ class Reservations:
         return batch
 
     async def backorder(self, order: Backorder, takeover: Takeover | None, *, confirm: bool) -> Reserved:
-        """Gives a sold order as much of its basket as exists, and puts it in line for the rest."""
+        """Reserves as much of a sold order's basket as exists, and backorders the rest."""
         order_id, policy, now = order.order_id, self._channels[order.channel], self._clock.now()
         hold_ids = [takeover.hold_id] if takeover else []
         order = order._replace(
@@ -172,7 +173,7 @@ class Reservations:
     async def _save(
         self, tx: Transaction, changes: Sequence[ReservationUpdate], traces: Mapping[str, Trace] = {}
     ) -> None:
-        """Stores each reservation with its expiry timer, and publishes each new status of an order's."""
+        """Stores each reservation with its expiry timer, and publishes status changes, except those of holds."""
         now, timers, without_timer, events = self._clock.now(), [], [], []
         for before, after, *_ in changes:
             following = traces.get(after.order_id) or trace.current()

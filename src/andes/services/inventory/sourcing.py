@@ -40,7 +40,7 @@ class Sourcing:
         self._channels = channels
 
     async def reserve(self, request: Request, basket: Basket, decide: Decide) -> Outcome:
-        """Fills in what the request wants, and has it decided."""
+        """Chooses locations for the basket, and reserves them through `decide`. It chooses again if it loses a race."""
         policy = self._channels[request.channel]
         basket = basket._replace(most_locations=basket.most_locations or policy.max_parcels)
         held = await self._held_for(request, basket)

@@ -104,7 +104,7 @@ class StoreSales:
                 await self._backorders.serve(tx, places)
 
     async def clear(self, location_id: str, sale_id: str | None) -> int:
-        """Stops subtracting one sale, or else all of the location's that are reported. Returns how many that was."""
+        """Stops subtracting one sale, or all of a location's that are older than `REPORTED_AFTER`. Returns how many."""
         async with self._database.transaction(by_index=True) as tx:
             keys, now = await self.clear_within(tx, location_id, sale_id), self._clock.now()
             events = [StoreSaleCleared(store_id=key.location_id, sale_id=key.sale_id) for key in sorted(keys)]

@@ -13,10 +13,11 @@ class Table(SQLModel, registry=registry()):
 
 
 class StockLevel(Table, table=True):
-    """A file renews the time of every level that it counts, so that update must not have to touch the indexes.
+    """The stock of one SKU at one location.
 
-    PostgreSQL spares them if no indexed column changes, and the row's page has room for the new version. So no index
-    has `wms_as_of`, and pages are filled only by half (`fillfactor`).
+    A file updates the time of every level that it counts, so that update must not touch the indexes. PostgreSQL skips
+    them if no indexed column changes and the row's page has room (a HOT update). So no index has `wms_as_of`, and pages
+    are filled only by half (`fillfactor`).
     """
 
     __tablename__ = "stock_levels"
@@ -35,7 +36,7 @@ class StockLevel(Table, table=True):
     on_hand: int = count()
     # The units that may not be sold: those that orders hold, and `sold_in_store`.
     reserved: int = count()
-    # The units that tills have sold, and that `on_hand` is not yet known to lack. See SaleLine.
+    # The units that tills have sold, and that `on_hand` may not reflect yet. See SaleLine.
     sold_in_store: int = Field(sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})
     safety_buffer: int | None = count()
     feed: str = text()
@@ -52,14 +53,14 @@ class StockLevel(Table, table=True):
     # The time of a newer count that could not be translated, and whether it is known to be about this location.
     rejected_at: datetime | None = moment()
     rejected_here: bool = flag(False)
-    # The feed's own last count, while a newer one from a file stands in its place. Otherwise NULL.
+    # The feed's own last count, while a newer one from a file overrides it. Otherwise NULL.
     feed_on_hand: int | None = count()
     feed_as_of: datetime | None = moment()
     feed_sequence: int | None = count()
-    # A copy of `wms_as_of` for the same while, to be indexed.
+    # A copy of `wms_as_of` while a file overrides the feed. It exists because `wms_as_of` must not be indexed.
     overridden_at: datetime | None = moment()
-    # The change feed shows 0 to each channel whose oldest count is this many seconds or fewer.
-    # See repository/aging.py.
+    # The highest age limit, in seconds, that this count was found to exceed, or 0. The change feed shows no stock to a
+    # channel whose limit for a count's age is this or less. See repository/aging.py.
     too_old_for: float = Field(sa_column_kwargs={"server_default": "0"})
 
 
@@ -117,7 +118,7 @@ class FeedInterval(Table, table=True):
 
 
 class StockImport(Table, table=True):
-    """How many of a file's counts did not simply stand. A file that had none such has no row."""
+    """How many of a file's counts were ignored, or apply only until a feed catches up. There is no row if none."""
 
     __tablename__ = "stock_imports"
 
@@ -131,7 +132,7 @@ class Reservation(Table, table=True):
     __tablename__ = "reservations"
     __table_args__ = (Index("reservations_by_channel", "channel"),)
 
-    # Or the id of a hold.
+    # The id of the order, or of the hold.
     order_id: str = text(primary_key=True)
     # Empty for a release that came before any reservation.
     channel: str = text()
@@ -151,7 +152,7 @@ class ReservationLine(Table, table=True):
     location_id: str = text(primary_key=True)
     quantity: int = count()
     shipped: int = count()
-    # Of those shipped: no longer in `reserved`, because the count on hand now lacks them too.
+    # How many shipped units are no longer in `reserved`, because the count on hand has gone down for them.
     consumed: int = count()
     released: int = count()
     # Why sourcing chose the location. Empty if it did not.
@@ -197,7 +198,7 @@ class Hold(Table, table=True):
 
 
 class ReportedLine(Table, table=True):
-    """Units that a store, a carrier or a file says have left, and that the WMS has not told of."""
+    """Units that a store, a carrier or a file says have left, and that the WMS has not reported."""
 
     __tablename__ = "reported_lines"
     __table_args__ = (Index("reported_lines_unsettled", "order_id", postgresql_where=~column("settled")),)

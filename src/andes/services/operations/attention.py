@@ -11,7 +11,7 @@ from andes_contracts.rpc.andes.inspection import v1
 
 
 async def gather_concerns(inspector: Inspector, fan_out: FanOut) -> list[v1.Concern]:
-    """`fan_out` is told of each service that could not look."""
+    """Collects every process's concerns. Services that could not answer are noted in `fan_out`."""
     request = v1.ListConcernsRequest()
     answers = await fan_out.ask_all({names: stub.list_concerns(request) for names, stub in inspector.attention.items()})
     fan_out.note_silent(name for answer in answers for name in answer.unavailable)

@@ -104,7 +104,7 @@ async def _look(inspector: Inspector, patience: timedelta, scope: Scope | None) 
 
 
 async def _unknown_unless(ledger_is_read: Awaitable[None]) -> dict[str, Phrase]:
-    """The invariants that cannot be judged, each with the reason."""
+    """Awaits a read of the gateways' ledgers. If it fails, returns the invariants that cannot be judged, and why."""
     try:
         await ledger_is_read
     except Unavailable as error:

@@ -31,7 +31,7 @@ async def _about(inspector: Inspector, service: str, number: int) -> Phrase | No
     }
     for letter in await FanOut().collect(asked):
         row = read_phrase(letter.row_phrase) if letter.row_phrase else None
-        # Any other key may be a customer's id, which could never be erased from the trail.
+        # Only an order's id or a row's key is kept. Any other may be a customer's id, which the trail could not erase.
         key = letter.key if letter.key and (row or letter.key.startswith("ord_")) else None
         return joined([letter.topic, key, row], " · ")
     return None

@@ -1,4 +1,4 @@
-"""The layer at a glance."""
+"""Gathers the overview: what needs attention, orders' outcomes, feeds and backlogs."""
 
 import asyncio
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ from andes_contracts.enums import AttentionKind
 from andes_contracts.rpc.andes.inspection import v1
 
 _SPANS = 60
-# Anything younger is just in flight.
+# A message that has waited less than this is still in flight, and is not shown as a backlog.
 _BACKLOG_AFTER = timedelta(seconds=5)
 
 

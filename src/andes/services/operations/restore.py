@@ -26,7 +26,7 @@ _RESUMED_FIRST = ["payments", "inventory", "orders"]
 _SETTLING_SECONDS = 60
 _LOOKS = 3
 _ERASED_AT_ONCE = 100
-# More than the longest chain of a timer, a command, a job and an answer.
+# The most rounds to wait. It is more than the longest chain of a timer, a command, a job and an answer.
 _HOPS = 12
 
 
@@ -79,7 +79,7 @@ class Restore:
                         yield note
 
     async def _require_hold(self) -> bool:
-        """Returns whether an earlier run got as far as resuming."""
+        """Raises unless every process is in recovery mode. Returns whether an earlier run has resumed any work."""
         holds = {names: await stub.get_hold(v1.GetHoldRequest()) for names, stub in self._holds.items()}
         if running := [names for names, hold in holds.items() if not hold.recovering]:
             reason = f"Start every process with ANDES_RECOVERING=true first. These were not: {'; '.join(running)}."
@@ -102,7 +102,7 @@ class Restore:
                 yield note
             yield _progress("orders has caught up with its events.")
         if "inventory" in restored:
-            # A reservation needs its level, and a dispatch its reservation.
+            # Counts come first, then reservations, then dispatches, since each needs the one before.
             await replay("inventory", topics.STOCK_LEVELS.address, topics.STOCK_FILES.address)
             stock, count = v1.StockRecoveryServiceStub(channel("inventory")), 0
             async for page in orders.list_promises(moment):

@@ -22,7 +22,7 @@ from andes_contracts.rpc.andes.views.v1 import Coverage
 # Each run reaches this far back into the one before. A change commits a while after its time was taken, and the clocks
 # of replicas and gateways differ.
 OVERLAP = timedelta(hours=1)
-# The rolling pass reads this many older orders for each new one, so that it gains on the history.
+# The rolling pass reads this many older orders for each new one, so that it outpaces the history's growth.
 _OLDER_FOR_EACH_NEW = 2
 
 # Asks the gateways, or the OMS, whether they can list a part of what they hold.
@@ -91,7 +91,7 @@ async def _plan(inspector: Inspector, name: str, ask_support: AskSupport, full: 
 
 
 async def _was_restored(inspector: Inspector, last: acts.Checkpoint) -> bool:
-    """A restore takes back changes that earlier runs have judged, and leaves no sign of that in the orders' times."""
+    """Whether a restore has lost the last run's newest order or its reservation. No order's time would show that."""
     if not last.newest_order_id:
         return False
     found = (await inspector.orders.name_orders(v1.NameOrdersRequest([last.newest_order_id]))).names

@@ -86,7 +86,7 @@ class Spool:
         self.counts[listing] += len(rows)
 
     async def batches(self) -> AsyncIterator[OrderBatch]:
-        """Their orders are complete already."""
+        """Yields the listings in batches by order id, with any orders that the scope left out already fetched."""
         batch = OrderBatch()
         for order_id, items in groupby(self._file.by_order(), key=lambda row: row[0]):
             batch.order_ids.append(order_id)

@@ -9,7 +9,7 @@ from andes_contracts.rpc.andes.operations.v1 import SaleSummary, SummarizeSalesR
 
 
 async def differences(inspector: Inspector) -> list[Difference]:
-    """Only a person can tell whether the WMS has missed a sale, or the sale never happened. So none is repaired."""
+    """Lists each store's unshown sales. None is repaired, since only a person can tell whether it really happened."""
     try:
         unshown = (await _summary(inspector)).unshown
     except Unavailable as error:

@@ -18,17 +18,17 @@ LONGEST_WAIT_SECONDS = 5
 # If no order has been confirmed or cancelled for this long, something is down.
 # Refusing orders would not help, so they are kept for later.
 STANDSTILL = timedelta(seconds=2)
-# What share of the sagas' pace new orders get while a backlog, as after an outage, is worked off.
+# While a backlog is worked off, as after an outage, new orders are admitted at this share of the sagas' pace.
 SHARE_WHILE_BEHIND = 0.5
 # The backlog is held to what the sagas can finish in this share of a reservation's time.
 SHARE_OF_RESERVATION = 1 / 3
-# However slow the sagas are, that rule leaves room for this many orders.
+# However slow the sagas are, the limit above never falls below this many orders.
 ALWAYS_ROOM_FOR = 100
 
 
 @dataclass
 class _PartnerQueue:
-    # How many may pass before the backlog is looked at again.
+    # How many more requests may be admitted before the backlog is counted again.
     room: float = 0
     # How many have been admitted, and are still being placed.
     passing: int = 0
@@ -37,12 +37,12 @@ class _PartnerQueue:
     waiting: deque[asyncio.Future[None]] = field(default_factory=deque)
     # Runs while any request waits, and admits them as room appears.
     task: asyncio.Task[None] | None = None
-    # Whether the last look left anyone waiting.
+    # Whether requests were still waiting after the backlog was last counted.
     is_full: bool = False
 
 
 class Admission:
-    """A few requests wait for room, which only slows a partner that sends its orders in turn. The rest get 503."""
+    """Makes a few requests wait for room, which only slows a partner that sends one at a time. The rest get 503."""
 
     def __init__(self, orders: OrderRepository, clock: Clock, channels: Channels, most_pending: int) -> None:
         self._channels = channels

@@ -52,7 +52,7 @@ class OrdersApi(routes.OrdersApi[Call]):
             call.caller.check_store(body.fulfillment.store_id, "fulfillment.storeId")
         call.caller.check_payment_mode(body.payment.mode, "payment.mode")
         if body.prepaid and PaymentMode.EXTERNAL not in call.caller.payment_modes:
-            # The partner says that it has this money, which is what the EXTERNAL mode trusts it to say.
+            # A prepaid amount is taken on the partner's word, so it needs the same permission as the EXTERNAL mode.
             raise Problem(Code.CHANNEL_NOT_ALLOWED, [FieldProblem("prepaid", FieldCode.PREPAID_NOT_ALLOWED)])
         purchase = validation.read_purchase(body, channel)
         tender = self._intake.of_order(body, purchase)
@@ -138,7 +138,7 @@ class FulfillmentApi(routes.FulfillmentApi[Call]):
 
 
 def _reporting_store(caller: Caller, of_order: set[str], named: str | None) -> str | None:
-    """A token that has only some of a split order's locations speaks only for those."""
+    """The store that a report is about. A token that covers only some of the order's stores reports only for those."""
     allowed = [store_id for store_id in of_order if caller.has_store(store_id)]
     if of_order and not allowed:
         raise Problem(Code.CHANNEL_NOT_ALLOWED, [FieldProblem("orderId", FieldCode.NOT_ALLOWED)])

@@ -27,13 +27,13 @@ from andes_contracts.topics import FulfillmentData
 
 class AppliedReports(NamedTuple):
     new: list[events.FulfillmentReported]
-    # By the report's position. If there is any, the caller must roll the transaction back.
+    # The refused reports, by their position in the batch. If there are any, the caller must roll back.
     refusals: dict[int, ReportRefused]
 
 
 @dataclass
 class _Timers:
-    """Those that a batch of reports has started."""
+    """The timers that a batch of reports has started."""
 
     for_dispatches: list[jobs.NewJob] = field(default_factory=list)
     for_customers: list[jobs.NewJob] = field(default_factory=list)
@@ -59,7 +59,7 @@ class FulfillmentReports:
         return await self._inventory.unknown_stores(store_ids)
 
     async def publish(self, tx: Transaction, now: datetime, outcome: AppliedReports) -> None:
-        """The reports are applied already. The log keeps them, so that a restored database can apply them again."""
+        """Publishes reports that are already applied, so that they can be replayed after a restore."""
         await self._repository.publish(tx, now, outcome.new)
 
     async def apply_from_log(self, tx: Transaction, received: Sequence[Event[FulfillmentData]]) -> None:
@@ -106,7 +106,7 @@ class FulfillmentReports:
     async def record(
         self, tx: Transaction, now: datetime, order_id: str, kind: str, *, by: str, shipment_id: str | None = None
     ) -> None:
-        """Applies what staff or a timer say. As a report it is in the log, so a restore does not undo it.
+        """Applies and publishes a report from staff or a timer, so that it can be replayed after a restore.
 
         Raises ReportRefused if the order's state rules it out.
         """

@@ -54,13 +54,13 @@ class InventoryClient:
         if available := {shortage.sku: shortage.available for shortage in reply.shortages}:
             raise short_lines([line.sku for line in purchase.lines], available)
         if reply.status is not v1.ReservationStatus.HELD or reply.expires_at is None:
-            # Only an attempt that has taken this one over can have confirmed or released it.
+            # A retry has taken this request over, since nothing else could have confirmed or released the stock.
             raise idempotency.in_progress()
         unknown = purchase.sale.unknown_skus if purchase.sale else ()
         return Reservation(reply.expires_at, allocations.of_lines(purchase, _reserved(reply, without=unknown)))
 
     async def backorder(self, order: Order, sourcing: v1.Sourcing | None, unknown: Collection[str]) -> list[Reserved]:
-        """Keeps a waiting order in line for good, and returns what it has so far of the SKUs that are known."""
+        """Confirms a sold order's backorder, and returns the units reserved so far, apart from the `unknown` SKUs."""
         request = v1.BackorderRequest(
             _request(order.id, order.to_serve, sourcing, None), order.created_at, confirm=True
         )
@@ -69,7 +69,10 @@ class InventoryClient:
         return _reserved(reply, without=unknown) if reply.status is v1.ReservationStatus.CONFIRMED else []
 
     async def renew(self, order: Order, method: str) -> datetime | None:
-        """Starts the reservation's time again, as for this payment method. None if its stock is no longer there."""
+        """Restarts the reservation's time for this payment method.
+
+        Returns its new expiry, or None if the stock is gone.
+        """
         skus = {line.id: line.sku for line in order.purchase.lines}
         lines = [v1.Line(skus[each.line_id], each.store_id, each.quantity) for each in order.allocations]
         with calling("inventory"):
@@ -101,7 +104,7 @@ class InventoryClient:
             await self._inventory.release(v1.ReleaseRequest(order_id))
 
     async def release_cancelled_lines(self, order: Order) -> int:
-        """Returns how many cancelled units have been dealt with in all."""
+        """Releases the order's cancelled units, and returns their total, including those released earlier."""
         # A release with no lines would give back the whole order.
         if lines := [v1.Line(*place, quantity) for place, quantity in allocations.standing(order).cancelled.items()]:
             with calling("inventory"):
@@ -109,7 +112,7 @@ class InventoryClient:
         return order.cancelled_units().total()
 
     async def unknown_stores(self, store_ids: Collection[str]) -> set[str]:
-        """Those that are no location, and that no stock count has named."""
+        """The ids that are neither an imported location nor named by any stock count."""
         if not store_ids:
             return set()
         with calling("inventory"):

@@ -58,7 +58,7 @@ class OrderJobs:
         await self._database.batched_transaction(self._take_steps, step)
 
     async def _confirm(self, order_id: str) -> Input:
-        """An order that named no store is not given up while its partner's pool has the units."""
+        """Confirms the reservation. If its stock is gone and the order named no store, other locations are tried."""
         reserved = await self._inventory.confirm(order_id)
         if reserved is None and (current := await self._orders.find(order_id)) and current.purchase.allowed_stores:
             pool = Sourcing(list(current.purchase.allowed_stores), one_location=not self._oms.allocations)

@@ -125,7 +125,7 @@ def _next_action(order: Order) -> models.NextAction | None:
 
 
 def _units_never_paid_for(order: Order) -> Counter[str]:
-    """Where a refund is partly waived, only the units that the rest of it covers in full were paid for."""
+    """The waived units. Of a partly waived refund, only units that its paid-back part fully covers count as paid."""
     never_paid, lines = Counter[str](), {line.id: line for line in order.purchase.lines}
     for refund in (each for each in order.refunds if each.waived):
         left = refund.owed

@@ -57,7 +57,7 @@ class PaymentAttempts:
         return _accepted(summary)
 
     async def _start(self, tx: Transaction, order_id: str, request: PaymentAttemptRequest, email: str | None) -> Order:
-        """Of many requests at once, the first to get the order's lock starts its attempt, and the rest find it open."""
+        """Starts the attempt under the order's lock, so that only the first of several concurrent requests succeeds."""
         order, _ = (await self._orders.lock(tx, [order_id]))[order_id]
         if reason := attempts.why_not_another(order, self._clock.now()):
             raise Problem(Code.INVALID_STATE, [FieldProblem("orderId", FieldCode.REFUSED, {"reason": reason})])

@@ -15,8 +15,8 @@ from andes_contracts.models import Address, Customer, OrderRequest
 class PersonalData(BaseModel):
     customer: Customer
     address: Address | None = None
-    # The addresses that changes have asked for, by change id. One counts from the moment that the order has its change
-    # as done, so nothing has to be written here when the OMS agrees.
+    # The addresses that changes have asked for, by change id. An address takes effect when its change is DONE on the
+    # order, so nothing has to be written here when the OMS agrees.
     new_addresses: dict[str, Address] | None = None
 
     @classmethod
@@ -46,17 +46,17 @@ class PersonalData(BaseModel):
 
 
 def _without_coordinates(address: Address) -> Address:
-    """They are needed only to choose the locations, so they are not kept."""
+    """Drops the coordinates, which are needed only to choose the order's locations."""
     return address.model_copy(update={"latitude": None, "longitude": None})
 
 
 def _as_typed(pasted: str) -> str:
-    """Text that is copied from a contact card brings direction marks and no-break spaces, which an OMS may refuse."""
+    """Removes the direction marks and no-break spaces that pasted text can contain, since an OMS may refuse them."""
     spaced = (" " if character.isspace() else character for character in pasted)
     return "".join(character for character in spaced if unicodedata.category(character) not in ("Cc", "Cf")).strip()
 
 
 def _tidy_email(pasted: str) -> str:
-    """What is stored must still fit the contract, which allows no plain space inside an email and no empty half."""
+    """Tidies an email, unless the result would break the contract by having an inner space or an empty half."""
     typed = _as_typed(pasted)
     return typed if re.fullmatch("[^ @]+@[^ @]+", typed) else pasted.strip("\t\n\r ")

@@ -109,7 +109,7 @@ class Placement:
             raise
 
     async def _answer_repeat(self, arrival: Arrival, claim: Claim | None, request: OrderRequest) -> Reply[OrderSummary]:
-        """Answers a new key for an externalOrderId that has its order, or that another key is turning into one."""
+        """Answers a new key whose externalOrderId already has an order, or is claimed by another request."""
         attempt, external_order_id, fingerprint = arrival
         async with self._database.transaction() as tx:
             order = await self._orders.find_by_external_id(tx, attempt.partner_id, external_order_id)
@@ -221,7 +221,7 @@ def _replay(call: Call, stored: dict[str, Any]) -> Reply[OrderSummary]:
 def _canonical_body(request: OrderRequest, purchase: Purchase) -> bytes:
     """The same for bodies that differ only in key order, spacing, trailing zeros or spelled-out defaults."""
     rest = request.model_dump(include={"external_order_id", "customer", "fulfillment", "hold_id"}, exclude_none=True)
-    # Fields that came later count only when they are used, so that a key from before an upgrade still matches.
+    # Newer fields are included only when used, so that a key stored before an upgrade still matches its request.
     bought = _PURCHASE.dump_python(purchase, exclude={"payment_method"}, exclude_defaults=True)
     details = [request.payment.details] if request.payment.details else []
     parts = [rest, request.payment.method, request.payment.token, bought, *details]

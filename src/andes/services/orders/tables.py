@@ -147,7 +147,7 @@ class LedgerEntry(Table, table=True):
 
 
 class LedgerClosing(Table, table=True):
-    """The end of a day that has been exported. No entry is added before the latest."""
+    """The end of a day that has been exported. No new entry is dated before the latest closing."""
 
     __tablename__ = "ledger_closings"
 

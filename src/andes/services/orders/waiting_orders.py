@@ -1,4 +1,4 @@
-"""Follows the sold orders that wait for stock: asks inventory what each has, and confirms it once that is all."""
+"""Asks inventory what each waiting sold order has, and confirms the order once nothing is missing."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -37,7 +37,7 @@ class WaitingOrders:
         self._oms = oms
 
     async def on_stock_arrived(self, tx: Transaction, received: Sequence[Event[AwaitedStockArrived]]) -> None:
-        """Units may arrive before their order is saved. That is passed over, since a new order is checked anyway."""
+        """Ignores an event that arrives before its order is saved, since a new order checks its stock anyway."""
         saved = await self._orders.lock(tx, {event.data.order_id for event in received})
         await self._saga.decide(
             tx, [Input(key, "StockArrived", lambda order, _: sold_orders.on_stock_arrived(order)) for key in saved]

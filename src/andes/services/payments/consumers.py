@@ -43,7 +43,7 @@ class PaymentCommandConsumer:
                 if refund.status is RefundState.PENDING:
                     to_refund.append(NewJob(refund_job_key(order_id, refund.refund_id), now, command.trace))
                 elif refund.status is RefundState.SUPERSEDED:
-                    # Our answer may have been lost, and the news of the outside refunds with it.
+                    # Orders asked again, so it may have missed the events about the outside refunds. Resend them.
                     rechecks.append(NewJob(order_id, now, command.trace))
             else:
                 payments[order_id], told = _obey(payments[order_id], command.data)
@@ -68,7 +68,7 @@ class PaymentCommandConsumer:
 def _obey(
     payment: Payment, command: ChargePayment | VoidPayment | CapturePayment
 ) -> tuple[Payment, list[PaymentResultsData]]:
-    """A repeated command means that our answer may have been lost, so the answer is where the payment stands."""
+    """Applies a command, and answers with the payment's current state, since an earlier answer may have been lost."""
     if isinstance(command, CapturePayment):
         if payment.payer is None:
             return payment, [CaptureFailed(order_id=payment.order_id, failure_code="not_authorized")]

@@ -12,8 +12,8 @@ from andes.shared.phrases import phrase
 class OpenGateway(NamedTuple):
     api: Gateway
     capabilities: Capabilities
-    # A new charge holds a turn from its first call to its last. Otherwise, at the rate limit, every waiting order would
-    # make its first call before any could make its second, and none would be confirmed for a long time.
+    # A new charge holds this slot from its first call to its last. Otherwise, at the rate limit, every waiting order
+    # would make its first call before any could make its second, and none would be confirmed for a long time.
     turn: AbstractAsyncContextManager[object] = nullcontext()
 
 

@@ -224,7 +224,7 @@ class PaymentRepository:
         )
 
     async def open_disputes(self, gateway: str) -> dict[str, datetime]:
-        """When each was opened, by the gateway's id for it."""
+        """When each open dispute was opened, by the gateway's id for it."""
         rows = await self._database.fetch_by_index(
             """
             SELECT dispute_id, opened_at FROM disputes WHERE status = 'OPEN'

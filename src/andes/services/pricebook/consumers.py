@@ -31,7 +31,7 @@ OnChange = Callable[[Transaction, Collection[str], datetime], Awaitable[None]]
 
 class PricebookConsumers:
     def __init__(self, repository: PricebookRepository, clock: Clock, on_change: OnChange | None) -> None:
-        """Only the copy that has an `on_change`, which is pricing's, announces which rows of a file were news."""
+        """Only pricing's copy has an `on_change`, and only that copy publishes which rows of a file changed."""
         self._repository = repository
         self._on_change = on_change
         self._clock = clock

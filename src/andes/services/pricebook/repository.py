@@ -130,7 +130,7 @@ class PricebookRepository:
         )
 
     async def put_listed_products(self, tx: Transaction, products: Sequence[tuple[str, str | None]]) -> None:
-        """Adds the SKUs and names that a file only listed. They are dated at the epoch, so that the ERP's win."""
+        """Adds the products that a price file names. They are dated at the epoch, so that the ERP's data wins."""
         await tx.execute(
             """
             INSERT INTO products AS known (sku, name, active, changed_at, sequence)
@@ -146,7 +146,7 @@ class PricebookRepository:
         await tx.execute("SELECT pg_advisory_xact_lock_shared(hashtext('prices'))")
 
     async def lock_for_batch(self, tx: Transaction) -> None:
-        """Without it, a file's and the ERP's versions of one row could miss each other, and both stay current."""
+        """Takes the lock exclusively, or a file's and the ERP's versions of one row could both stay current."""
         await tx.execute("SELECT pg_advisory_xact_lock(hashtext('prices'))")
 
     async def renew_repeats(
@@ -154,9 +154,9 @@ class PricebookRepository:
     ) -> set[int]:
         """Finds a file's rows that only repeat their current version, and gives that version the file's time.
 
-        Returns their positions. A correction is never a repeat, since it ends the grace of other versions. Nor is a
-        row about one of the ERP's products: a change of the ERP's may be on its way, and users' consumers must then
-        hear that the file's price is later.
+        Returns their positions. A correction is never a repeat, since it stops orders from using earlier versions. Nor
+        is a row about one of the ERP's products: an ERP change may be on its way, and users' own event consumers must
+        then learn that the file's price is later.
         """
         cells = rows.skus, rows.names, rows.channels, rows.segments, row_keys, rows.price_versions, rows.sequences
         # Each version is looked up by itself, since a plan that was made for an empty table would read all of it.

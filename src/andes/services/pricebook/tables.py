@@ -23,7 +23,7 @@ class Product(Table, table=True):
     channels: list[str] | None = texts()
     changed_at: datetime = moment()
     sequence: int = count()
-    # The adapter that last changed it. Null for a product that was only listed.
+    # The adapter that last changed it. Null for a product that only a price file has named.
     source: str | None = text()
 
 

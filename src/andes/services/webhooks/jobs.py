@@ -19,9 +19,9 @@ from andes_contracts.enums import DeliveryStatus
 log = structlog.get_logger()
 # After this many, the lane goes to the back of the job queue, so that a backlog cannot keep a worker for ever.
 _MAX_DELIVERIES_PER_JOB = 50
-# A run whose lease has ended, as in an outage of the database, goes on for a moment beside the run that took its lane
-# over, and the two would send every delivery twice. So a run that finds its delivery already sent waits this long, by
-# when the worker has stopped the older of the two.
+# A run whose lease has ended, as in a database outage, briefly overlaps with the run that took its lane over, and both
+# would send every delivery. So a run that finds its delivery already sent waits this long, which gives the worker time
+# to stop the older run.
 _GIVE_WAY_FOR = timedelta(seconds=5)
 
 

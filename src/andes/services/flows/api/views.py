@@ -75,7 +75,7 @@ def summary(request: Request) -> models.RequestSummary:
 
 
 def tasks(request: Request, flow: Flow) -> list[models.Task]:
-    """Lists a waiting request's tasks. Their ids change with each move, so a task cannot be completed twice."""
+    """Lists a waiting request's tasks. Their ids change with each transition, so none can be completed twice."""
     return [
         models.Task(
             task_id=f"tsk_{request.id.removeprefix('req_')}_{request.moves}_{number}",

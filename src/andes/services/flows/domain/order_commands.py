@@ -25,7 +25,7 @@ def _refund(request: Request, version: int, inputs: Data) -> Command:
     if "amount" not in inputs:
         return events.ReturnGoods, fields
     if version > 1 and inputs.get("lines") and not Decimal(inputs["amount"]):
-        # The flow was quoted nothing for these goods. With no currency listed, orders takes them only if that is so.
+        # The goods were quoted as free. Empty limits make orders accept the return only if they still are.
         return events.ReturnGoods, fields | {"limits": {}}
     return events.RefundOrder, fields
 

@@ -18,7 +18,7 @@ NO_ANSWER = "NO_ANSWER"
 
 
 class Pending(NamedTuple):
-    """The other side has the command, and is at work on it."""
+    """The other side has received the command, and is still working on it."""
 
     ask_after: timedelta
 

@@ -1,8 +1,8 @@
-"""Which of the goods that have come back belong to which return.
+"""Matches the goods that have come back to the returns that wait for them.
 
-A store reports goods by SKU, and does not know the return. So each unit of a receipt goes to the first request that
-waits for it and is then complete. Goods can also arrive before their return is started, but such a receipt may just as
-well be of an earlier return that was refunded without waiting. The earlier returns' goods come off it first.
+A store reports goods by SKU, and does not know the return. So a receipt's units go to the first waiting request whose
+goods have all arrived. A receipt from before a return began may instead belong to an earlier return that was refunded
+without waiting, so the earlier returns' goods are deducted from it first.
 """
 
 from collections import Counter
@@ -22,7 +22,8 @@ class Receipt:
     id: str
     reported_at: datetime
     received_at: datetime
-    # The units of each SKU that no request has taken yet. None stands for the goods of every return that was open.
+    # The units of each SKU that no request has taken yet. None if the report listed no goods, in which case it covers
+    # every return that was open.
     units_left: Mapping[str, int] | None
     taken_by: Sequence[str] = ()
 
@@ -54,14 +55,14 @@ def take(request: Request, receipts: Sequence[Receipt], earlier: Sequence[Reques
 
 
 def _expected_by(requests: Sequence[Request], receipts: Sequence[Receipt]) -> Counter[str]:
-    """The goods of these requests that no receipt has been given to."""
+    """The goods that these requests still expect, because no receipt has been matched to them."""
     served = {request_id for receipt in receipts for request_id in receipt.taken_by}
     expecting = (each for each in requests if each.id not in served and each.state not in _CALLED_OFF)
     return sum(map(_goods, expecting), Counter[str]())
 
 
 def _goods(request: Request) -> Counter[str]:
-    """The units in the `goods` of the request's data. A request that lists none is content with any receipt."""
+    """The units in the `goods` of the request's data. A request that lists none accepts any receipt."""
     units: Counter[str] = Counter()
     goods = (request.data or {}).get("goods")
     for item in goods if isinstance(goods, list) else ():

@@ -35,13 +35,13 @@ MESSAGES = {
 
 
 def refusal_of(request: Request, *, may_see_data: bool) -> RequestRefusal | None:
-    """A flow keeps a handler's code in `refusal`, and an agent's or its own words in `note`."""
+    """Why the request was refused, if it was. A flow keeps the code in its data's `refusal`, and the text in `note`."""
     if request.status is not RequestStatus.COMPLETED or request.state != REFUSED_STATE or request.data is None:
         return None
     code, note = request.data.get("refusal"), request.data.get("note")
     if not (code and isinstance(code, str) and (may_see_data or code in MESSAGES)):
         code = DECLINED
-    # If a handler refused, the note is from an agent who had approved, and does not say why.
+    # If a handler refused, any note is from an agent who had approved, so it is not the reason.
     if may_see_data and isinstance(note, str) and note.strip() and (code == DECLINED or code not in MESSAGES):
         return RequestRefusal(code=code, message=note)
     return RequestRefusal(code=code, message=MESSAGES.get(code, MESSAGES[DECLINED]))

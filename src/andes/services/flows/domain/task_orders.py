@@ -1,6 +1,6 @@
-"""The goods and the money that a task is about.
+"""Works out which goods and how much money a task is about.
 
-A flow's data is its own, but one that refunds keeps its `lines` and `amount` under the names that the handlers take.
+A flow chooses the shape of its data. But one that refunds uses the names `lines` and `amount`, as the handlers do.
 """
 
 import re
@@ -17,7 +17,7 @@ _MOST_UNITS = 1_000_000
 
 
 def units_named(data: Mapping[str, Any]) -> Counter[str]:
-    """By line id. Lines of any other shape mean something else to their flow, and are left out."""
+    """The units in the data's `lines`, by line id. Entries of any other shape are ignored."""
     units: Counter[str] = Counter()
     for line in data["lines"] if isinstance(data.get("lines"), list) else ():
         match line:

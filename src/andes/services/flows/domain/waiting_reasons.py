@@ -19,7 +19,7 @@ _WAITS = {
 
 
 def of_request(request: Request, flow: Flow) -> Phrase | None:
-    """None unless one of its actions is under way."""
+    """What the request's current action waits for, or None if no action is under way."""
     if request.status is not RequestStatus.RUNNING or (run := request.run) is None:
         return None
     with suppress(FlowError):

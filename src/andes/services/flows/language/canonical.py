@@ -1,4 +1,4 @@
-"""The one spelling of a definition, and its checksum. Any change to what this writes needs a new VERSION."""
+"""A definition's canonical form, and its checksum. Any change to what this writes needs a new VERSION."""
 
 import hashlib
 from collections.abc import Mapping

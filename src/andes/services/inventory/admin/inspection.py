@@ -24,7 +24,7 @@ class InventoryInspection(v1.InventoryInspectionServiceBase):
         levels = await self._repository.level_details(message.sku, message.location_id)
         listed = sorted(self._channels) or ["default"]
         channels = [message.channel] if message.channel else listed
-        # A channel needs no policy of its own, so one that has none is known only by what it has reserved.
+        # A channel need not be configured, so an unlisted one counts as known if it has ever reserved stock.
         is_unknown = channels[0] not in listed and not await self._repository.has_reserved_in(channels[0])
         items = [
             view_messages.StockExplanation(

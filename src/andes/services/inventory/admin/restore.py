@@ -1,4 +1,4 @@
-"""Makes reservations again from the orders after a restore, since they come from calls and no event replays them."""
+"""Rebuilds reservations from the orders after a restore, since gRPC calls made them and no event replays them."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -49,7 +49,7 @@ class StockRecovery(v1.StockRecoveryServiceBase):
             Status.CONFIRMED,
             Status.HELD,
         ):
-            # The reservation has got further than the order knows.
+            # The reservation is already further along than the restored order, so it is left alone.
             return
         if status is Status.HELD and expires_at <= now:
             # Its units may have been sold again since, so a confirmation must reserve them again.

@@ -1,4 +1,4 @@
-"""The gRPC service through which staff see the sales in stores that need them, and clear them."""
+"""The gRPC service through which staff list and clear the store sales that need attention."""
 
 from andes.platform.runtime.clock import Clock
 from andes.services.inventory.domain.store_sales import REPORTED_AFTER

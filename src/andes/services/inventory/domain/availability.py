@@ -11,13 +11,13 @@ UNKNOWN_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 
 class Freshness(NamedTuple):
     as_of: datetime
-    # In seconds, and 0 if the feed has not said. None if no feed should keep the count fresh.
+    # How often the feed reports, in seconds, or 0 if it has not said. None if no feed keeps this count fresh.
     feed_interval: float | None
     newer_is_rejected: bool
 
 
 def why_withheld(freshness: Freshness, policy: ChannelPolicy, now: datetime) -> str | None:
-    """Why the channel may sell nothing of a level, if that is so."""
+    """The reason why the channel may sell nothing of this level, or None if it may sell."""
     as_of, feed_interval, newer_is_rejected = freshness
     if newer_is_rejected:
         return "NEWER_COUNT_REJECTED"
@@ -61,7 +61,7 @@ def feed_terms(policy: ChannelPolicy) -> dict[str, object]:
 
 
 def takeable(sku: str, level: Level, policy: ChannelPolicy, now: datetime, held: int = 0) -> int:
-    """How many units the channel may reserve, for a caller that gives up the `held` units in the same move."""
+    """How many units the channel may reserve, including `held` units that the caller already has and is giving up."""
     buffer = buffer_for(policy, sku, level.safety_buffer)
     free = 0 if why_withheld(level.freshness, policy, now) else max(0, level.unreserved - buffer)
     # Held units are not subject to the buffer or the count's age again, but they must still exist.

@@ -19,16 +19,16 @@ class Backorder(NamedTuple):
     placed_at: datetime
     # The store that the order named. If there is none, it takes from its partner's pool.
     location_id: str | None
-    # Its units are those that are still missing.
+    # The basket holds only the units that are still missing.
     basket: Basket
 
     def may_keep(self, location_id: str) -> bool:
-        """Whether it can take over a hold's units there. A hold may be at a location that is in no pool."""
+        """Whether the order may take over a hold's units at this location, which need not be one that ships."""
         return location_id == self.location_id if self.location_id else self.basket.allows(location_id)
 
     @property
     def may_have_to_move(self) -> bool:
-        """Whether units may arrive at a location that it has no parcel left for."""
+        """Whether the order has a parcel limit, and so may have to change locations to use units that arrive."""
         return self.location_id is None and self.basket.most_locations is not None
 
     def lacking(self, units: Mapping[str, int]) -> "Backorder":
@@ -46,7 +46,7 @@ class Shelves:
         now: datetime,
         unlocked: Collection[Place] = (),
     ) -> None:
-        """Nothing is taken from the levels that are `unlocked`. They only show where an order could move to."""
+        """`unlocked` lists the levels that the caller has not locked. They are used to plan a move, but never taken."""
         self._levels = dict(levels)
         self._unlocked = unlocked
         self._ranks = ranks
@@ -60,10 +60,10 @@ class Shelves:
         return {place: units for place, units in self._free_for(order).items() if place not in self._unlocked}
 
     def _free_for(self, order: Backorder) -> dict[Place, int]:
-        """The free units that the order lacks and may have.
+        """The free units of the missing SKUs, at the locations that the order may use.
 
-        The buffer and the cap limit what is sold, and these units are sold already. But a count that is too old or in
-        doubt may be of units that do not exist.
+        The safety buffer and the visible cap do not apply, since these units are already sold. A count that is too old
+        or in doubt is skipped, since its units may not exist.
         """
         policy = self._channels[order.channel]
         return {
@@ -89,9 +89,10 @@ class Shelves:
         return taken
 
     def set_aside(self, order: Backorder, held: Mapping[Place, int]) -> Generator[int, None, Counter[Place]]:
-        """Takes the units on offer that the order would move to, if that gave it everything within its parcel limit.
+        """Takes the free units that would let the whole order move to other locations, within its parcel limit.
 
-        Moving needs locks that the caller cannot take. So the order has both for a moment, until `lines_for` chooses.
+        The move itself needs locks that the caller cannot take. So the order holds both its old and its new units until
+        `lines_for` next runs.
         """
         whole = order.lacking(Counter(order.basket.units) + by_sku(held))
         taken = Counter[Place]()
@@ -102,9 +103,12 @@ class Shelves:
         return taken
 
     def lines_for(self, order: Backorder, held: Mapping[Place, int]) -> Generator[int, None, Lines]:
-        """All that an order should have now. Its basket is whole here, and `held` is what it has so far."""
+        """Chooses all the lines that an order should have now.
+
+        Here its basket is the whole order, of which it has `held`.
+        """
         kept, missing = Counter[Place](), Counter(order.basket.units)
-        # A till or a count may have taken some since. The order then waits for those again.
+        # A store sale or a lower count may have taken some held units. The order then waits for those again.
         held = Counter(held) - Counter({at: max(0, -level.unreserved) for at, level in self._levels.items()})
         for place, units in _within_limit(held, order.basket.most_locations).items():
             kept[place] = min(units, missing[place.sku])
@@ -135,7 +139,7 @@ class Shelves:
 
 
 def _within_limit(held: Mapping[Place, int], most_locations: int | None) -> dict[Place, int]:
-    """The units at the locations that have the most of them."""
+    """Keeps only the units at the `most_locations` locations that hold the most."""
     totals = Counter[str]()
     for place, units in held.items():
         totals[place.location_id] += units
@@ -144,7 +148,7 @@ def _within_limit(held: Mapping[Place, int], most_locations: int | None) -> dict
 
 
 class Delivery(NamedTuple):
-    # With what it still lacks.
+    # The backorder after this delivery: its basket holds the units that are still missing.
     order: Backorder
     taken: Counter[Place]
 
@@ -157,7 +161,7 @@ def share_out(
     for order in sorted(waiting, key=lambda each: (each.placed_at, each.order_id)):
         its, missing = Counter(held[order.order_id]), Counter(order.basket.units)
         taken = shelves.take(order, {place.location_id for place in its})
-        # What is still on offer is at a location that the order has no parcel left for.
+        # Any units still on offer are at a location that would take the order over its parcel limit.
         if shelves.on_offer(rest := order.lacking(missing - by_sku(taken))):
             taken += yield from shelves.set_aside(rest, its + taken)
         if taken:

@@ -42,7 +42,7 @@ class Request(NamedTuple):
     order_id: str
     action: Action
     channel: str = ""
-    # A refusal is the answer unless the request turns out to be a repeat.
+    # What to reserve. A Refusal here is returned as the answer, unless the request turns out to be a repeat.
     wanted: Lines | Search | Refusal = NO_LINES
     takeover: Takeover | None = None
     payment_method: str = ""
@@ -57,7 +57,7 @@ class Request(NamedTuple):
 
 class Reserved(NamedTuple):
     reservation: Reservation
-    # Empty in the answer to the confirmation of a reservation that was held.
+    # Empty when a HELD reservation is confirmed, since its lines have not changed.
     lines: Lines
 
 
@@ -101,9 +101,9 @@ class Batch:
         return Reserved(after, self.lines.get(request.order_id, {}))
 
     def _wanted(self, request: Request) -> Lines | Search | Refusal:
-        """A reservation that had expired takes its own lines again, since its order may already show them.
+        """What to reserve. An expired reservation takes its old lines again, since its order may already show them.
 
-        Only a confirmation may ask for others, and its order then takes them from the answer.
+        Only a confirmation may ask for other lines, because orders then updates its allocations from the answer.
         """
         is_sourced_again = request.action is Action.CONFIRM and request.wanted
         if self.reservations[request.order_id].status is Status.EXPIRED and not is_sourced_again:
@@ -163,7 +163,7 @@ def move(request: Request, reservation: Reservation) -> Move:
 
 
 def needs_lines(request: Request, reservation: Reservation) -> bool:
-    """Whether the stored lines must be read. For an order's usual first call and confirmation, they need not."""
+    """Whether the stored lines must be read. A first reservation and an ordinary confirmation do not need them."""
     if request.action is Action.CONFIRM:
         return reservation.status is not Status.HELD
     return reservation.status is not None

@@ -53,7 +53,10 @@ def _is_older(new: StockLevelChanged | StockCountRejected, known: Count | FeedCo
 
 
 def _lowered(known: Count, level: StockLevelChanged) -> Count:
-    """A count with a doubtful time can only lower the figure. If we kept its time, later counts would look older."""
+    """Applies a count whose time is doubtful. It may only lower the figure, and its time is not stored.
+
+    Storing a time that is too late would make the next good counts look older.
+    """
     if level.feed and (behind := known.overridden) and not _is_older(level, behind):
         lowered = FeedCount(min(behind.on_hand, level.on_hand), behind.wms_as_of, max(behind.sequence, level.sequence))
         known = known._replace(overridden=lowered)
@@ -107,11 +110,11 @@ def after_rejection(known: Count | None, rejection: StockCountRejected) -> Count
 
 
 def after_progress(known: Count, progress: datetime) -> Count:
-    """`progress` is the time up to which all that the level's feed said about its SKU has been applied."""
+    """Applies a feed's progress: the time up to which all of its messages about this SKU have been applied."""
     if known.rejected_at and not known.rejected_here and progress > known.rejected_at:
         # The feed no longer holds the SKU back, so the bad row was about another location.
         known = known._replace(rejected_at=None)
     if known.overridden and not known.rejected_at and progress >= known.wms_as_of:
-        # The feed's source is now known to have held its own figure later than the file's time.
+        # The feed has confirmed its own figure at or after the file's time, so that figure wins again.
         return _back_to_feed(known, known.overridden)
     return known

@@ -23,12 +23,12 @@ class Takeover(NamedTuple):
 
     hold_id: str
     partner_id: str
-    # An order that is placed again after a failure may get a new id of ours, but it keeps this one.
+    # The claim uses the partner's id because a retried order may get a new order id, but keeps this one.
     external_order_id: str
 
 
 def why_refused(hold: Hold | None, takeover: Takeover) -> Cause | None:
-    """A hold that has expired or was deleted is no reason. It only has no units to give."""
+    """Why the order may not take over the hold, or None. An expired or deleted hold is allowed, but gives no units."""
     if hold is None or hold.partner_id != takeover.partner_id:
         return Cause.UNKNOWN_HOLD
     return None if hold.used_by in (None, takeover.external_order_id) else Cause.HOLD_ALREADY_USED

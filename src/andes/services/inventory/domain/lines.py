@@ -12,13 +12,13 @@ T = TypeVar("T")
 class Line(NamedTuple):
     quantity: int
     shipped: int = 0
-    # Of those shipped: no longer reserved, because the count on hand now lacks them too.
+    # How many shipped units are no longer reserved, because the count on hand has gone down for them.
     consumed: int = 0
     released: int = 0
     # Why sourcing chose the location. Empty if it did not.
     reason: str = ""
-    # These two count units of the SKU that the order no longer needs, though nobody has said at which location: they
-    # were cancelled, or another location has sent them. Only their sums over the SKU's lines mean anything.
+    # Units that the order no longer needs, at a location that is not known: `to_release` were cancelled, and `to_move`
+    # shipped from another location. Only their sums over all of the SKU's lines mean anything.
     to_release: int = 0
     to_move: int = 0
 
@@ -37,7 +37,7 @@ NO_LINES: Lines = {}
 
 
 class Departed(NamedTuple):
-    """An order's units that have left one place. Those that are `settled` are known to be missing from its count."""
+    """An order's units that have left one place. `settled` ones are already reflected in that place's count."""
 
     wms: int = 0
     wms_settled: int = 0
@@ -61,10 +61,10 @@ def release_all(lines: Lines) -> Lines:
 
 
 def release(lines: Lines, totals: Mapping[Place, int]) -> Lines:
-    """Releases until each SKU has its total released, so a repeat frees no more.
+    """Releases units until each SKU's released total matches `totals`, so that a repeated call frees no more.
 
-    The totals' locations come first. But a total may name none, or its units may have shipped or moved since. Those
-    are freed only where the rest of the order cannot need them.
+    Units are freed first at the locations that `totals` names. If it names none, or those units have shipped or moved,
+    they are freed only where the rest of the order cannot need them.
     """
     after, wanted = dict[Place, Line](), by_sku(totals)
     for sku, of_sku in _grouped_by_sku(lines).items():
@@ -97,10 +97,10 @@ def restored(lines: Lines, promised: Mapping[Place, int]) -> Lines:
 
 
 def ship(lines: Lines, departed: Mapping[Place, Departed]) -> Lines:
-    """Marks what has left as shipped, so that no release can free it, and consumes what the counts now lack.
+    """Marks departed units as shipped, so that no release frees them, and consumes those that counts now reflect.
 
-    Units that left from another location than the one reserved move there. Those that left after they were released
-    are reserved again.
+    If units left from another location than the one reserved, the reservation moves there. Units that left after they
+    were released are reserved again.
     """
     after, groups = dict(lines), _grouped_by_sku(lines)
     for sku, left in _grouped_by_sku(departed).items():
@@ -115,7 +115,10 @@ def ship(lines: Lines, departed: Mapping[Place, Departed]) -> Lines:
 
 
 def _sure_to_have_left(left: Mapping[Place, Departed]) -> Counter[Place]:
-    """For one SKU. The WMS and a store may be telling of the same units, and the WMS's word on the location stands."""
+    """The fewest units of one SKU that must have left. The WMS and a store may both report the same units.
+
+    Where they disagree on the location, the WMS wins.
+    """
     gone = Counter({place: there.wms for place, there in left.items()})
     apart = max(there.apart for there in left.values())
     more = apart + sum(there.reported for there in left.values()) - gone.total()
@@ -159,9 +162,9 @@ def _needed(lines: Lines) -> int:
 
 
 def _without_spare_units(lines: Lines, to_release: int = 0) -> dict[Place, Line]:
-    """For one SKU, of which `to_release` more units are cancelled. Frees what no location can be asked to ship.
+    """Cancels `to_release` more units of one SKU, and frees those that no location can still be asked to ship.
 
-    Any of them may have to send all that the order still needs, so each keeps up to that many.
+    Any location may have to send all that the order still needs, so each keeps up to that many.
     """
     needed, after = _needed(lines) - to_release, {}
     to_release += sum(line.to_release for line in lines.values())

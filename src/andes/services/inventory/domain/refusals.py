@@ -7,7 +7,7 @@ from typing import NamedTuple
 from andes.shared.channels import ChannelPolicy
 from andes.shared.places import Place
 
-# Stands for the location in a shortage of a whole pool.
+# Used in place of a location id when the whole pool is short.
 POOL = ""
 
 

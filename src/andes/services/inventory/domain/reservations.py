@@ -82,7 +82,7 @@ def on_confirm(status: Status) -> Move:
 
 
 def may_be_backordered(status: Status | None, lines: Lines) -> bool:
-    """Not once the order has been given up, or has begun to ship or to give units back."""
+    """Whether the reservation can become a backorder: not once it has ended, or has shipped or released any units."""
     if status is Status.CONFIRMED:
         return not any(line.shipped or line.released for line in lines.values())
     return status in (None, Status.HELD, Status.EXPIRED)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 # A step is one look at one SKU, at one location or for a set of them. The few passes over the input are not counted.
 BUDGET = 600_000
-# Working out what each location would add prunes well, but is not worth more steps than this at each branch.
+# Pruning by the units that each location would add is skipped at a branch where it would cost more steps than this.
 _MOST_STEPS_FOR_GAINS = 2_000
 
 # By SKU.
@@ -42,7 +42,8 @@ class SetCover:
         self._budget = budget
         # For each SKU: the locations that have it, with their units.
         self._holders: dict[str, list[tuple[int, int]]] = {sku: [] for sku in wanted}
-        # For each SKU: the quantities that occur, from the smallest, and the locations that have at least each.
+        # For each SKU: the distinct quantities in stock, ascending, and for each the locations that have at least that
+        # many.
         self._having: dict[str, tuple[list[int], list[int]]] = {}
         # Only a set that costs this or less is still of interest.
         self._limit = 0
@@ -82,7 +83,7 @@ class SetCover:
         while missing:
             _, location = heapq.heappop(queue)
             stock = self._stock[location]
-            # Gains only shrink, so one that is still ahead of the others' old gains is the greatest.
+            # A location's gain can only shrink, so if its new gain still beats the others' old gains, it is the best.
             fresh = (-_gain(stock, missing), location)
             if fresh[0] and queue and fresh > queue[0] and self._spend(len(stock)):
                 heapq.heappush(queue, fresh)
@@ -93,7 +94,7 @@ class SetCover:
         self.best = tuple(chosen)
 
     def _drop_needless(self) -> Iterator[int]:
-        """Later choices may have all that an earlier one was chosen for."""
+        """Drops each chosen location whose units the other chosen ones can supply, the most expensive first."""
         spare = Counter({sku: -units for sku, units in self._wanted.items()})
         for location in self.best:
             spare.update(self._stock[location])
@@ -132,14 +133,14 @@ class SetCover:
             yield self.steps - before
 
     def _branches(self, branch: _Branch) -> Iterator[_Branch]:
-        """Each way to go on. A set is met only once, since a location that has been tried is not allowed after it."""
+        """Yields a branch for each location to add next. Later branches exclude it, so no set is visited twice."""
         chosen, cost, missing, allowed = branch
         slots = self._affordable(allowed, self._limit - cost)
         if not slots or not self._spend(len(missing) + slots):
             return
         if slots > 2:
             allowed = self._large_enough(missing, allowed, slots)
-        # Whatever the set, one of its locations has at least an even share of each SKU.
+        # Any set that fits has a location with at least 1/slots of each SKU, so only such locations need be tried.
         shares = [allowed & self._have(sku, -(-units // slots)) for sku, units in missing.items()]
         options = min(shares, key=int.bit_count)
         if slots == 1:
@@ -187,7 +188,7 @@ def _without(missing: Units, stock: Units) -> dict[str, int]:
 
 
 def _members(locations: int) -> Iterator[int]:
-    """Cheapest first."""
+    """Yields the locations in a bit set, cheapest first."""
     while locations:
         lowest = locations & -locations
         yield lowest.bit_length() - 1

@@ -56,7 +56,7 @@ class Choice(NamedTuple):
 
 
 def rank(pool: Iterable[Location], near: Coordinates | None, also: Collection[str] = ()) -> dict[str, Rank]:
-    """Those of `also` that are not in the pool come last."""
+    """Ranks the pool's locations by priority and distance. Locations in `also` that are not in the pool come last."""
 
     def km(location: Location) -> float:
         if near is None:
@@ -138,7 +138,7 @@ def _having(wanted: Mapping[str, int], location_ids: list[str], supply: Supply) 
 
 
 def _costs(ranks: list[Rank]) -> list[int]:
-    """One point of priority outweighs all of the distances together."""
+    """Turns ranks into costs, in which one point of priority outweighs all of the distances together."""
     point, lowest = sum(metres for _, metres in ranks) + 1, min(priority for priority, _ in ranks)
     return [(priority - lowest) * point + metres for priority, metres in ranks]
 

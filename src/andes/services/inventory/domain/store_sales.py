@@ -26,9 +26,9 @@ class Sale(NamedTuple):
 
 
 class SaleStatus(Enum):
-    # Subtracted, and only a new count can show it.
+    # The sale is subtracted from the count until a newer count includes it.
     AWAITS_COUNT = auto()
-    # Subtracted. The count is newer than the sale, and shows it once its feed has got as far as `posted_by`.
+    # The sale is still subtracted. The count is newer, but is trusted only once its feed's progress passes `posted_by`.
     AWAITS_FEED = auto()
     SHOWN = auto()
     # Staff have said to stop subtracting it.
@@ -61,9 +61,9 @@ def lines_of(sale: Sale, lag: timedelta) -> list[SaleLine]:
 
 
 def status_under(count: CountTimes | None, line: SaleLine) -> SaleStatus:
-    """Judges a sale by the count that stands now, so the order in which sales and counts arrive does not matter.
+    """Decides whether the current count includes a sale, whatever order the two arrived in.
 
-    A sale that was shown is subtracted again if its count gives way to an older one, as a file's does to a feed's.
+    A sale that was shown is subtracted again if an older count takes over, as when a feed's replaces a file's.
     """
     if count is None or count.taken_at <= line.sold_at:
         return SaleStatus.AWAITS_COUNT

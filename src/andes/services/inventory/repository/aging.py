@@ -29,8 +29,8 @@ _FEEDS = f"""
 _IS_TOO_OLD = f"extract(epoch FROM $3 - {AS_OF}) > $2::float8"
 _NEWLY_TOO_OLD = f"feed = $1 AND too_old_for < $2 AND {_IS_TOO_OLD}"
 _RECOVERED = f"feed = $1 AND too_old_for >= $2 AND NOT {_IS_TOO_OLD}"
-# While a feed is on time, only the levels that its progress does not vouch for can grow old. They are found first,
-# so that the rest are not read.
+# While a feed is on time, only the levels that its progress does not cover can grow too old: those that a file
+# overrides, and the SKUs that are held back or dead-lettered. They are found first, so that the rest are not read.
 _EXCEPTIONS = f"""
     SELECT ctid FROM stock_levels WHERE feed = $1 AND feed_on_hand IS NOT NULL
     UNION ALL
@@ -48,7 +48,8 @@ class AgingRepository:
         """Returns whether more levels may be left for the next reader."""
         has_more = False
         for feed, interval, progress in await self._database.fetch(_FEEDS):
-            # Highest first, since a level that recovers for one channel may still be too old for a stricter one.
+            # Highest age limit first, since a level that recovers for one channel may still be too old for a stricter
+            # one.
             for oldest in channels.oldest_counts(interval):
                 if progress and (now - progress).total_seconds() <= oldest:
                     steps = [("0", _RECOVERED), ("$2", _EXCEPTIONS_NEWLY_TOO_OLD)]

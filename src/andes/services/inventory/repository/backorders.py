@@ -74,7 +74,7 @@ class BackorderRepository:
         return [Place(*row) for row in await tx.fetch(sql, list(skus))]
 
     async def save(self, tx: Transaction, order: Backorder) -> None:
-        """An order that lacks nothing leaves the line."""
+        """Saves the backorder, or deletes it if nothing is missing any more."""
         if missing := order.basket.units:
             await tx.execute(
                 _SAVE, *order[:4], sorted(order.basket.stores), order.basket.most_locations, json.dumps(missing)

@@ -35,7 +35,7 @@ SHORTFALL = f"""
     shortfall = greatest({_HELD} - excluded.on_hand, 0),
     short_since = CASE WHEN {_HELD} <= excluded.on_hand THEN NULL
         WHEN {_HELD} > level.on_hand THEN coalesce(level.short_since, {{now}}) ELSE {{now}} END"""
-# Levels past this number wait for the feed's next report of progress. They do not count as fresh meanwhile.
+# The most levels to update after one report of progress. The rest wait for the next, and are not fresh meanwhile.
 _MOST_CAUGHT_UP = 10_000
 
 

@@ -1,7 +1,7 @@
-"""Stores what has shipped, and keeps those units reserved until a count that lacks them has been applied.
+"""Stores what has shipped, and keeps those units reserved until a count reflects that they have left.
 
-There are two records of what has left. The WMS's parcels are in `dispatch_lines`. Those that only a store, a carrier
-or a file has reported are in `reported_lines`, as the orders service has worked them out. If the WMS reports a parcel
+There are two records of what has left. The WMS's parcels are in `dispatch_lines`. Those that only a store, a carrier or
+a file has reported are in `reported_lines`, as the orders service has worked them out. If the WMS reports a parcel
 after someone else did, it is in both tables until the orders service has heard from the WMS too. So units from the two
 are added together only where they are known to be different units.
 """
@@ -26,8 +26,8 @@ GUESSES = """(
     UNION ALL
     SELECT order_id, sku, left_at, settled FROM reported_lines WHERE is_guessed
 ) AS guess"""
-# When a line's units have surely left its location, given the column of its own time. If the location is a guess, they
-# may be on its shelf until the last of the order's units of that SKU has left.
+# The time by which a line's units have surely left its location. Format it with the line's time column. If the location
+# is a guess, the units may still be there until the last of the order's units of that SKU has left.
 _GONE_BY = f"""CASE
     WHEN NOT line.is_guessed THEN line.{{}}
     WHEN EXISTS (
@@ -35,15 +35,15 @@ _GONE_BY = f"""CASE
         WHERE (held.order_id, held.sku) = (line.order_id, line.sku) AND held.shipped + held.released < held.quantity
     ) THEN 'infinity'
     ELSE (SELECT max(gone_by) FROM {GUESSES} WHERE (guess.order_id, guess.sku) = (line.order_id, line.sku)) END"""
-# The WMS's parcels that the count now lacks. The time of a feed's row does not prove that all earlier parcels are
-# posted in it, so where there is a feed, we go only by the feed's progress.
+# The WMS's parcels that the count now reflects. The time of a feed's row does not prove that all earlier parcels are
+# posted in it, so where there is a feed, only the feed's progress is used.
 _POSTED = f"""
     FROM dispatch_lines AS line JOIN stock_levels AS level USING (sku, location_id)
     WHERE NOT settled
         AND CASE feed WHEN '' THEN wms_as_of ELSE {VOUCHING_PROGRESS} END >= {_GONE_BY.format("posted_by")}"""
-# The reported parcels that the count now lacks. The WMS may know nothing of them, so a feed's progress proves nothing
-# here, and only a count that is newer than the parcel does.
-# A file's count gives way again to an older one from a feed, so it is enough only where that feed has long been silent.
+# The reported parcels that the count now reflects. The WMS may not know of them, so a feed's progress proves nothing,
+# and only a count newer than the parcel does. A feed's older count can replace a file's again, so a file's count is
+# enough only if that feed has been silent for a day.
 _COUNTED = f"""
     FROM reported_lines AS line JOIN stock_levels AS level USING (sku, location_id),
         LATERAL (SELECT {_GONE_BY.format("left_at")}) AS parcel (gone_by)
@@ -71,7 +71,7 @@ class Origins(NamedTuple):
     """Where a parcel's units left from."""
 
     units: Mapping[Place, int]
-    # Nobody named the location, and another could have sent them.
+    # Whether the location is a guess: no report named it, and more than one could have sent the units.
     is_guessed: bool
 
 
@@ -105,7 +105,7 @@ class DispatchRepository:
         parcels: Sequence[tuple[datetime, Origins]],
         in_wms: Counter[str],
     ) -> None:
-        """Each parcel is when it left, and its units. `in_wms` has the WMS's units that are known to be others."""
+        """Each parcel is (time it left, units). `in_wms` counts the WMS's units that are known not to be among them."""
         await tx.execute("DELETE FROM reported_lines WHERE order_id = $1", order_id)
         if lines := [
             (left_at, *place, quantity, in_wms[place.sku], origins.is_guessed)
@@ -131,7 +131,7 @@ class DispatchRepository:
         return found
 
     async def note_shortfalls(self, tx: Transaction, places: Collection[Place], now: datetime) -> None:
-        """For levels that a parcel has left unannounced. Their count may have fallen first, which is no oversell."""
+        """Records a shortfall where an unexpected parcel has left. Its count may have fallen first: no oversell."""
         if places:
             await tx.execute(
                 """
@@ -152,12 +152,12 @@ class DispatchRepository:
             await jobs.schedule(tx, CONSUMPTION, "all", now)
 
     async def orders_to_consume(self) -> list[str]:
-        """Some of the orders that have shipped units which the count now lacks."""
+        """A batch of the orders whose shipped units the count now reflects."""
         due = f"SELECT DISTINCT order_id FROM (SELECT order_id {_POSTED} UNION ALL SELECT order_id {_COUNTED}) AS due"
         return [row["order_id"] for row in await self._database.fetch_by_index(f"{due} LIMIT {_ORDERS_AT_ONCE}")]
 
     async def settle(self, tx: Transaction, order_ids: list[str]) -> None:
-        """Marks the orders' parcels that the count now lacks."""
+        """Marks as settled these orders' parcels that the count now reflects."""
         for table, due in (("dispatch_lines", _POSTED), ("reported_lines", _COUNTED)):
             await tx.execute(
                 f"""

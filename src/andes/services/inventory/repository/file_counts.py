@@ -16,7 +16,7 @@ _ROWS = json_rows.table(sku="text", location_id="text", on_hand="bigint", safety
 
 
 class Findings(NamedTuple):
-    """Positions in a batch. A row that is in none of these has a new level, or changes one that only files count."""
+    """A batch's rows, by position. A row in none of these sets adds a level, or changes one that only files count."""
 
     # The level has a later count.
     outdated: set[int]
@@ -27,9 +27,9 @@ class Findings(NamedTuple):
 
 
 class FileTotals(NamedTuple):
-    # The counts that do not stand.
+    # The number of counts that were ignored, because their level has a later count.
     passed_over: int
-    # Those that stand only until their level's feed catches up.
+    # The number of counts that apply only until their level's feed catches up.
     temporary: int
 
 
@@ -38,7 +38,7 @@ class FileCountRepository:
         self._database = database
 
     async def lock(self, tx: Transaction, rows: CountColumns, as_of: datetime) -> Findings:
-        """Locks the rows' levels, in the order in which orders do."""
+        """Locks the rows' levels, in the same order as reservations do, and classifies each row."""
         ((outdated, contested, repeated),) = await tx.fetch(
             f"""
             WITH found AS MATERIALIZED (
@@ -60,7 +60,7 @@ class FileCountRepository:
         return Findings(set(outdated or ()), set(contested or ()), set(repeated or ()))
 
     async def save(self, tx: Transaction, rows: CountColumns, as_of: datetime, now: datetime) -> None:
-        """For rows that are neither outdated nor contested."""
+        """Saves counts directly. Pass only rows that are neither outdated nor contested."""
         await tx.execute(
             f"""
             INSERT INTO stock_levels AS level

@@ -8,7 +8,7 @@ from andes_contracts import topics
 
 # The time up to which all that a level's feed said about its SKU has been applied.
 FEED_PROGRESS = progress.sql(topics.STOCK_LEVELS.address, "level.feed", "level.sku")
-# That time vouches for the level's figure only if the figure came from the feed, and no later count was rejected.
+# That time confirms the level's figure only if the figure came from the feed, and no later count was rejected.
 IS_VOUCHED_FOR = "level.feed_on_hand IS NULL AND level.rejected_at IS NULL"
 VOUCHING_PROGRESS = f"CASE WHEN {IS_VOUCHED_FOR} THEN {FEED_PROGRESS} END"
 # The latest moment at which the source is known to have held a level's figure.

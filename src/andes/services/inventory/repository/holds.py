@@ -20,12 +20,12 @@ class HoldRepository:
         return Hold(*row) if row else None
 
     async def find_locked(self, tx: Transaction, hold_ids: Collection[str]) -> dict[str, Hold]:
-        """For a caller that has locked their reservations."""
+        """Reads holds. The caller must have locked their reservations."""
         sql = f"SELECT {_COLUMNS} FROM holds WHERE id = ANY ($1::text[])"
         return {row["id"]: Hold(*row) for row in await tx.fetch(sql, list(hold_ids))} if hold_ids else {}
 
     async def add_if_room(self, tx: Transaction, hold: Hold, most: int, now: datetime) -> bool:
-        """Adds the hold unless its channel has `most` open ones. Call it last, as a channel's holds queue here."""
+        """Adds the hold unless its channel has `most` open ones. Call it last, since it locks the whole channel."""
         await tx.execute("SELECT pg_advisory_xact_lock(hashtext('holds of ' || $1))", hold.channel)
         added = await tx.value(
             f"""

@@ -35,7 +35,7 @@ class LevelDetails(NamedTuple):
     freshness: Freshness
     # Empty if the count came from a file.
     feed: str
-    # Each is the JSON text of one order's hold on the level.
+    # The JSON text of each reservation that has units of this level.
     holds: list[str]
 
 

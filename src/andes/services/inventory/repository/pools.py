@@ -32,8 +32,8 @@ _LEVEL_GROUPS = f"""
             array_agg(location_id) AS location_ids, array_agg(on_hand - reserved) AS unreserved
         FROM stock_levels AS level WHERE sku = asked.sku GROUP BY 1, 2, 3, 4, 5
     ) AS level"""
-# The pools' feed follows the levels' own. It names a SKU only at the last of its levels to have changed, and so not
-# once for each location. Every 20th position counts towards the page's limit too, which bounds the work of one page.
+# The availability feed is read from the levels' change feed. A SKU is listed only at its most recently changed level,
+# not once for each location. Every 20th position is selected too, to fill the page's limit and so bound its work.
 _CHANGED_LEVELS = """
     SELECT * FROM (
         SELECT sku, feed_position, NOT EXISTS (

@@ -123,10 +123,10 @@ class ReservationRepository:
         *,
         may_exceed_stock: bool = False,
     ) -> None:
-        """Stores one change for each reservation, which the caller has locked, and makes the levels agree.
+        """Stores the changes to reservations that the caller has locked, and updates the levels to match.
 
-        One that still has no status was refused, and is deleted. `may_exceed_stock` is for units that are a fact
-        already, such as those that have left.
+        A reservation that still has no status was refused, and is deleted. `may_exceed_stock` allows reserving more
+        than is on hand, for units that have already shipped or been promised.
         """
         reservations = [(x.after.order_id, x.after.status and x.after.status.name, x.after.expires_at) for x in changes]
         lines, taken = [], Counter[Place]()
@@ -136,7 +136,7 @@ class ReservationRepository:
                 taken[place] += after.held - before.held
         levels = [(*place, units) for place, units in taken.items() if units]
         ((with_room,),) = await tx.write(
-            # No saga waits for news of a reservation, since orders has the answer to its call.
+            # These events can be published later, since orders gets its answer from the gRPC call.
             await outbox.appending(self._database.name, effects.events, can_wait=True),
             jobs.scheduling(EXPIRY, effects.expiry_timers),
             jobs.dropping(EXPIRY, effects.without_timer),

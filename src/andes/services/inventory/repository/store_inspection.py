@@ -7,7 +7,7 @@ from andes.platform.db.database import Database
 from andes.services.inventory.repository.freshness import AS_OF
 from andes.services.inventory.repository.store_sales import IS_SUBTRACTED, MOST_UNRESERVED
 
-# The newest orders are taken to be the ones that go without, as if each order had been served in its turn.
+# The orders that a store sale has left short. Stock goes to the oldest orders first, so the newest go without.
 _SHORT_ORDERS = f"""
     WITH holders AS (
         -- Holds go short before any order does, since an order that takes one over checks its units again.
@@ -53,7 +53,7 @@ class ShortLine(NamedTuple):
     promised: int
     missing: int
     sold_at: datetime
-    # Of `missing`: those that are missing even if the count already lacks every sale and parcel that it could lack.
+    # How many of `missing` are still missing if the count already reflects every sale and parcel that it could.
     surely_missing: int
 
 

@@ -13,8 +13,8 @@ from andes.services.inventory.repository.counts import COUNTS_LOCK
 from andes.services.inventory.repository.freshness import AS_OF
 
 IS_SUBTRACTED = "status IN ('AWAITS_COUNT', 'AWAITS_FEED')"
-# What `level` has unreserved if its count already lacks the sales from before it was taken, and the units that have
-# shipped. They are still subtracted, but perhaps for the second time.
+# The most that `level` could have unreserved. It adds back the shipped units and the sales from before the count, since
+# the count may already reflect them, in which case they are subtracted twice.
 MOST_UNRESERVED = f"""(level.on_hand - level.reserved + (
     SELECT coalesce(sum(sale.quantity), 0) FROM sale_lines AS sale
     WHERE (sale.sku, sale.location_id) = (level.sku, level.location_id) AND {IS_SUBTRACTED}
@@ -27,7 +27,7 @@ MOST_UNRESERVED = f"""(level.on_hand - level.reserved + (
 _PLACES = "unnest($1::text[], $2::text[]) AS asked (sku, location_id)"
 _LINE_KEYS = "unnest($1::text[], $2::text[], $3::text[]) AS asked (location_id, sale_id, sku)"
 _COUNT_TIMES = f"wms_as_of, {AS_OF} AS as_of, feed <> '' AS has_feed"
-# Levels past this number wait for the feed's next report of progress.
+# The most levels to review after one report of progress. The rest wait for the next.
 _MOST_DUE = 10_000
 
 
@@ -117,7 +117,7 @@ class SaleRepository:
     async def subtracted_lines(
         self, tx: Transaction, location_id: str, *, sale_id: str | None, sold_before: datetime
     ) -> list[SaleLine]:
-        """Those of one sale, or else those of all the location's sales from before that time."""
+        """The lines that are still subtracted: of one sale, or else of the location's sales before `sold_before`."""
         condition, value = ("sale_id = $2", sale_id) if sale_id else ("sold_at < $2", sold_before)
         query = f"SELECT * FROM sale_lines WHERE location_id = $1 AND {IS_SUBTRACTED} AND {condition}"
         return [_line(row) for row in await tx.fetch(query, location_id, value)]
@@ -147,7 +147,7 @@ class SaleRepository:
         return {Place(*row) for row in rows}
 
     async def update_levels(self, tx: Transaction, places: Collection[Place]) -> None:
-        """Makes each level subtract just the sales that are waiting for it. The caller has locked the levels."""
+        """Sets each level's `sold_in_store` to the sum of its subtracted sales. The caller has locked the levels."""
         await tx.execute(
             f"""
             UPDATE stock_levels AS level
@@ -162,9 +162,9 @@ class SaleRepository:
         )
 
     async def mark_if_promised(self, tx: Transaction, lines: Collection[SaleLine]) -> list[Place]:
-        """Marks each of these lines whose level may now lack units that an order has yet to ship.
+        """Sets `took_promised` on the lines that may have sold units which an order has yet to ship.
 
-        Returns the levels that surely do.
+        Returns the levels where that is certain.
         """
         rows = await tx.fetch(
             f"""
@@ -182,7 +182,7 @@ class SaleRepository:
         return sorted({Place(sku, location_id) for sku, location_id, is_sure in rows if is_sure})
 
     async def unmark_where_stock_suffices(self, tx: Transaction) -> None:
-        """Otherwise a later shortage at the same level would be blamed on the sale."""
+        """Clears `took_promised` where stock is enough again, so that a later shortage is not blamed on the sale."""
         await tx.execute("""
             UPDATE sale_lines AS line SET took_promised = false FROM stock_levels AS level
             WHERE took_promised AND (level.sku, level.location_id) = (line.sku, line.location_id)

@@ -1,4 +1,4 @@
-"""How the layer differs from the ERP, the WMS, the gateway and the OMS, and which differences are safe to repair."""
+"""How Andes differs from the ERP, the WMS, the gateway and the OMS, and which differences are safe to repair."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""Says of each key whether it may go, and if not, what comes next."""
+"""Says of each encryption key whether it can be removed, and if not, what to do first."""
 
 from collections.abc import Sequence
 

@@ -8,7 +8,7 @@ from ulid import ULID
 
 from andes_contracts.rpc.andes.inspection.v1 import IdRange, OrderSelection, Period
 
-# For each order that is read again however old it is: the gateway of each of its charges, by the charge's reference.
+# The orders that every run reads again, however old. Each maps its charges' references to their gateways.
 Watched = Mapping[str, dict[str, str]]
 
 _PREFIX = "ord_"
@@ -21,9 +21,9 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 class Scope:
     """A part of the orders. Where there is no scope, every order is read."""
 
-    # All that Andes, the gateways and the OMS hold from these periods is listed. That also finds what has no order.
+    # Everything that Andes, the gateways and the OMS have from these periods is read, even if it has no order.
     periods: list[Period] = field(default_factory=list)
-    # With it, so is each order that is open, or that has changed since then, here or at a gateway.
+    # If this is set, so is each order that is open, or that has changed since then, here or at a gateway.
     changed_since: datetime | None = None
     watched: Watched = field(default_factory=dict)
 

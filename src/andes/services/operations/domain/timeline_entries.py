@@ -1,4 +1,4 @@
-"""Words failed jobs, webhook deliveries and staff's actions as entries of an order's timeline."""
+"""Describes failed jobs, webhook deliveries and staff's actions as entries of an order's timeline."""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""Finds where the layer differs from the ERP, the WMS, the gateway and the OMS, and repairs what is safe."""
+"""Finds where Andes differs from the ERP, the WMS, the gateway and the OMS, and repairs what is safe."""

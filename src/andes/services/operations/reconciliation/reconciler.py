@@ -1,4 +1,4 @@
-"""Compares the layer with the systems behind it, each asked through its adapter, and repairs what is safe."""
+"""Compares Andes with the retailer's systems, each asked through its adapter, and repairs what is safe."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -86,7 +86,7 @@ def _in_both(first: list[Difference], second: list[Difference]) -> list[Differen
 
 
 async def _stock(inspector: Inspector) -> Comparison:
-    """Both sides come sorted, so a million levels need no memory."""
+    """Compares inventory with the WMS. Both listings are sorted, so they are merged without being held in memory."""
     compared, differences = 0, []
     with calling("the WMS adapter"):
         sides = [_levels(inspector.inventory.list_levels), _levels(inspector.wms.list_counts)]

@@ -13,9 +13,9 @@ class CheckpointRepository:
         return Checkpoint.parse(stored or b"")
 
     async def save(self, name: str, new: Checkpoint) -> None:
-        """Only a complete run that began from the stored checkpoint replaces it.
+        """Replaces the checkpoint, but only after a complete run that began from the stored one.
 
-        Any other run has not read all the orders that are watched now, so it only adds to them.
+        Any other run has not read all the orders that are watched now, so it only adds its watched orders to them.
         """
         async with self._database.transaction() as tx:
             # The update changes nothing, but it locks the row.

@@ -11,7 +11,7 @@ from andes.services.orders.repository.search import SearchRepository
 from andes_contracts import events
 from andes_contracts.rpc.andes.operations import v1
 
-# Every file has this one client, so that an event takes effect once, whichever files hold it.
+# All files share this client name, so an event takes effect once even if several files contain it.
 _CLIENT = "an imported file"
 
 

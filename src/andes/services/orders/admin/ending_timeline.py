@@ -9,7 +9,7 @@ from andes.shared.phrase_wire import timeline_entry
 from andes.shared.phrases import Amount, Phrase, phrase, units
 from andes_contracts.rpc.andes.inspection.v1 import TimelineEntry
 
-# What each task is about. An order that waits for one says the same.
+# The text for each kind of task. It is also given as the reason why an order waits.
 TASKS: dict[str, Phrase] = {
     TaskKind.WHICH_PARCEL: phrase(
         "A parcel was reported lost or returned, but several could be meant. Find out which, and record that."

@@ -22,7 +22,8 @@ from andes_contracts.enums import RefundOrigin, RefundStatus
 from andes_contracts.rpc.andes.inspection import v1
 from andes_contracts.rpc.andes.views import v1 as view_messages
 
-# One call lists 100 charges at Stripe, or looks up one. A listed order costs some work here too, hence the half.
+# Listing this many orders at the gateway costs about as much as looking one up. One call to Stripe lists 100 charges,
+# and the figure is halved because each listed order also costs some work here.
 _LISTED_FOR_A_LOOKUP = 50
 
 

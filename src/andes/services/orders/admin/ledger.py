@@ -20,7 +20,7 @@ class Ledger(v1.LedgerServiceBase):
     async def book_older_orders(self, message: v1.BookOlderOrdersRequest) -> v1.BookOlderOrdersResponse:
         async with self._database.transaction() as tx:
             locked = await self._orders.lock(tx, await self._entries.older_orders(tx, _BATCH_SIZE))
-            # Saving an order enters whatever the ledger lacks of it.
+            # Saving an order also adds its missing ledger entries.
             await self._orders.update(tx, [order for order, _ in locked.values()], Effects())
         return v1.BookOlderOrdersResponse(len(locked))
 

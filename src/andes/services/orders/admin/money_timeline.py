@@ -14,7 +14,7 @@ from andes_contracts.rpc.andes.inspection.v1 import TimelineEntry
 
 
 def entries(order: Order) -> Iterator[TimelineEntry]:
-    """The gateway's answers are steps of the saga, and are told with the other steps."""
+    """Leaves out the gateway's answers, which are saga steps and so get their entries in `timeline.py`."""
     money = partial(Amount, currency=order.purchase.currency)
     if (held := order.payment_authorization) and held.capture_amount and held.capture_requested_at:
         amount = money(held.capture_amount)

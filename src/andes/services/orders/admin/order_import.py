@@ -1,4 +1,4 @@
-"""Brings over the orders that are open on the day of the switch: all of a file's, or none."""
+"""Imports the orders that are still open when a retailer switches to Andes. A file is applied whole or not at all."""
 
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
@@ -123,7 +123,7 @@ class OrderImport(v1.OrderImportServiceBase):
 def _faults(
     order: Order, earlier: Order | None, unknown_stores: set[str], owner: tuple[str, str] | None
 ) -> Iterator[tuple[str, str]]:
-    """Each is a column and a reason. `owner` is the partner and the external id of the order that has its OMS id."""
+    """Yields (column, reason) for each fault. `owner` is the (partner, external id) that already has this OMS id."""
     if order.store_id in unknown_stores:
         yield "store_id", "no such location; import the locations and the stock first"
     if owner not in (None, (order.partner_id, order.external_order_id)):

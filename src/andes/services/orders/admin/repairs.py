@@ -127,7 +127,7 @@ def _mark_as_goodwill(order: Order, refund_id: str | None, now: datetime) -> Dec
 
 
 def _retry_when_idle(order: Order) -> Decision:
-    """Staff may mean a refund that has been paid meanwhile, so a refusal does not speak of the OMS alone."""
+    """Retries the OMS registration. A refusal adds that nothing is owed, in case staff meant to retry a refund."""
     try:
         return fulfillment.retry_registration(order)
     except Impossible as refusal:

@@ -53,7 +53,7 @@ class OrderRestore(v1.OrderRecoveryServiceBase):
             since, [t for t in topics.ALL if t.address in host.consumers and _is_by_order(t)]
         )
         await self._decide(histories, restore.finish_cancellation, lambda _: "StockReleased")
-        # The refunds that these settle have only now been asked for.
+        # Payment results are replayed again, because the refunds that they answer were only recreated just above.
         await replay(host, results, since, again=True)
         await self._decide(histories, restore.with_staff_actions, lambda _: "RefundsSettled")
         await self._drop_repeated_events(histories)
@@ -81,7 +81,7 @@ class OrderRestore(v1.OrderRecoveryServiceBase):
             if isinstance(sent.data, events.AdoptOmsOrder):
                 histories[sent.data.order_id].add_import(sent.data, sent.time, sent.trace)
         async for answer in events_since(self._host, topics.OMS_EVENTS, since):
-            # One with a sequence is from the OMS's own log, which knows nothing of our stock.
+            # An event with a sequence comes from the OMS's own log, so it does not prove that we reserved the stock.
             if isinstance(answer.data, events.OmsOrderRegistered) and answer.data.sequence is None:
                 histories[answer.data.order_id].was_registered = True
         return dict(histories)
@@ -145,9 +145,10 @@ class OrderRestore(v1.OrderRecoveryServiceBase):
                 await replay(self._host, topic.address, since)
 
     async def _drop_repeated_events(self, histories: Mapping[str, History]) -> None:
-        """Edits the events that the replay has announced again. The relay is paused, so they are still in the outbox.
+        """Edits the events that the replay has put in the outbox, where they stay while the relay is paused.
 
-        What partners have been told is dropped, and the rest is numbered after it, or it would pass for a repeat.
+        Events that partners already got are deleted. The rest get later sequence numbers than those, because a partner
+        would otherwise discard them as repeats.
         """
         last = {order_id: known.last_sequence for order_id, known in histories.items()}
         address, after = topics.ORDER_EVENTS.address, 0
@@ -204,7 +205,7 @@ def _named(order: Order) -> str:
 def _promise(order: Order) -> v1.Promise:
     is_pending = order.status in UNCONFIRMED
     reserved, cancelled = allocations.by_place(order), allocations.standing(order).cancelled
-    # The units of parcels that never arrived are not given back: they stay reserved until a count lacks them.
+    # Undelivered units have left the store, so they are not released. They stay reserved until a count excludes them.
     is_released = order.cancellation_reason not in (None, CancellationReason.UNDELIVERED)
     return v1.Promise(
         order_id=order.id,

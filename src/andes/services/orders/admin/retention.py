@@ -23,7 +23,8 @@ class OrderRetention(v1.OrderRetentionServiceBase):
     async def erase_expired_orders(self, message: v1.EraseExpiredOrdersRequest) -> v1.OrderIds:
         assert message.cutoff is not None
         async with self._database.transaction(by_index=True) as tx:
-            # Since they were listed, one may have been disputed, and another replica may have erased them all.
+            # Check again under the lock: since the listing, an order may have been disputed, or erased by another
+            # replica.
             is_expired = await self._erasure.lock_unerased(tx, message.order_ids, message.cutoff)
             if not all(is_expired.values()):
                 raise refused(phrase("one of the orders has just changed"))

@@ -157,7 +157,7 @@ def _of_step(order: Order, name: str, at: datetime, nth: int, last: int) -> Iter
         case "PaymentActionRequired":
             yield entry("PAYMENT", phrase("The bank asked the customer to confirm the payment."), charge)
         case "Timer" if order.payment_authorization and at >= order.payment_authorization.authorized_at:
-            # It asked for the capture, which has an entry of its own.
+            # This timer requested the capture, which has an entry of its own.
             pass
         case "Timer" if order.payment_status is PaymentStatus.DECLINED and not order.void_requested:
             yield entry("PAYMENT", phrase("The time to pay ran out, with no further attempt."), trouble=True)

@@ -53,7 +53,7 @@ def of_step(step: Step, payment_status: str, void_requested: bool, oms_refusal: 
 
 
 def of_unshipped(order: Order) -> Phrase | None:
-    """The saga waits for nothing while the rest of an order ships, but its customer does."""
+    """Says which units of a partly shipped order are still to ship, though the saga itself waits for nothing."""
     if not (order.shipments and order.has_units_to_ship):
         return None
     by_store = defaultdict[str, list[Phrase]](list)

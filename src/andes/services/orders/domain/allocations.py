@@ -23,15 +23,15 @@ class Standing(NamedTuple):
 
     # By shipment id: where the parcel's units left from.
     origins: dict[str, Counter[Place]]
-    # The most that each place may still have to ship. That can add up to more than the order needs, if units of a
-    # split SKU were cancelled or have left from elsewhere, and nobody said whose they were.
+    # The most units that each place may still have to ship. The sum can exceed what the order needs, if units of a
+    # split SKU were cancelled or shipped from elsewhere and no report said which place's units they were.
     unshipped: Counter[Place]
-    # Those that were cancelled with no location are under the location "".
+    # Units that were cancelled without naming a location are under the location "".
     cancelled: Counter[Place]
 
 
 def of_lines(purchase: Purchase, reserved: Iterable[Reserved]) -> tuple[Allocation, ...]:
-    """Inventory speaks of SKUs, and a SKU may stand on several lines. They are filled in order while units last."""
+    """Spreads reserved units, which are by SKU, over the order's lines. Lines that share a SKU are filled in order."""
     left: dict[str, list[Reserved]] = defaultdict(list)
     for units in reserved:
         left[units.place.sku].append(units)
@@ -67,7 +67,7 @@ def by_place(order: Order) -> Counter[Place]:
 
 
 def standing(order: Order) -> Standing:
-    """A parcel may not say its location. It is then put where it is likeliest to belong."""
+    """Works out what has shipped or been cancelled at each place. A parcel with no location gets the likeliest."""
     cancelled: Counter[Place] = Counter()
     for allocation, place in _with_places(order):
         cancelled[place] += allocation.not_found
@@ -115,7 +115,7 @@ def _with_places(order: Order) -> list[tuple[Allocation, Place]]:
 
 
 def _spare_units(order: Order) -> Counter[str]:
-    """By SKU: the reserved units that the order no longer needs. Those that a sold order never got are not there."""
+    """The reserved units that the order no longer needs, by SKU. Units that a sold order never got are left out."""
     reserved: Counter[str] = Counter()
     for allocation, place in _with_places(order):
         reserved[place.sku] += allocation.quantity - allocation.not_found

@@ -11,7 +11,7 @@ from andes_contracts.topics import OrderEventsData
 
 
 class Impossible(Exception):
-    """An input that the order's state rules out. The message quotes no data."""
+    """Raised for an input that the order's state rules out. Its message must not quote the order's data."""
 
 
 class CommandRefused(Exception):
@@ -41,7 +41,7 @@ class Decision:
         return Decision(self.order, (*self.messages, *commands))
 
     def then(self, later: "Decision") -> "Decision":
-        """Both decisions as one. `later` was made from this one's order."""
+        """Combines two decisions. `later` must have been made from this decision's order."""
         return Decision(later.order, self.messages + later.messages)
 
     def next_header(self) -> EventHeader:

@@ -1,4 +1,4 @@
-"""What the saga does after every rule, so that no rule need know of changes, failed parcels or payment modes."""
+"""The rules that run after every other rule, so that those need not handle changes, failed parcels or payment modes."""
 
 from datetime import datetime
 

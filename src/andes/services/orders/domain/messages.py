@@ -24,7 +24,7 @@ def money_of(order: Order, amount: Decimal) -> events.Money:
 
 
 def prepaid_of(order: Order, parts: tuple[Prepaid, ...]) -> list[events.Prepaid] | None:
-    """A reference could name the customer, as a loyalty number does, so no event has it."""
+    """Leaves out each part's reference, because it could identify the customer, as a loyalty number does."""
     return [events.Prepaid(method=part.method, amount=order.purchase.text(part.amount)) for part in parts] or None
 
 
@@ -121,7 +121,7 @@ def charge(order: Order) -> events.ChargePayment:
 
 
 def void(order: Order) -> events.VoidPayment:
-    """An authorisation that comes just as the time to pay runs out is kept, unless the order has no use for it."""
+    """Stops the latest attempt. If that was authorised just in time, the money stays held while the order needs it."""
     return events.VoidPayment(
         order_id=order.id, attempt=len(order.attempts), release_authorization=not order.uncollected
     )

@@ -45,7 +45,7 @@ class Allocation:
     quantity: int
     # Why sourcing chose the location, as SourcingReason in inventory.proto names it. None if it did not.
     reason: str | None = None
-    # Of `quantity`: how many units were cancelled at this very location, as when it cannot find them.
+    # How many of `quantity` were cancelled at this particular location, as in a short pick.
     not_found: int = 0
 
 
@@ -76,7 +76,7 @@ class Step(StrEnum):
 
 
 UNCONFIRMED = (OrderStatus.PENDING_PAYMENT, OrderStatus.AWAITING_STOCK)
-# The name, among an order's cancellations, of the units that were given up before the OMS heard of the order.
+# The key in `Order.cancellations` for the units that a sold order gave up waiting for.
 MISSING_UNITS = "missing"
 MONEY_OWED = (Step.REFUND_OWED, Step.REFUND_DUE, Step.DEBT)
 
@@ -99,7 +99,7 @@ class Order:
     decline_code: str | None = None
     next_action_url: str | None = None
     voucher: Voucher | None = None
-    # Kept only while the charge may have to be asked for again.
+    # The encrypted payment token. It is kept only while the charge may have to be requested again.
     sealed_token: bytes | None = None
     void_requested: bool = False
     attempts: tuple[AttemptRecord, ...] = ()
@@ -115,16 +115,17 @@ class Order:
     oms_sequence: int = 0
     cancellation_requested: bool = False
     partner_asked_to_cancel: bool = False
-    # The units, by line id, of each cancellation of part of the order; and how many of them inventory has back.
+    # The units of each partial cancellation, by its name and then by line id. `units_released` is how many of them
+    # inventory has released.
     cancellations: dict[str, dict[str, int]] = field(default_factory=dict)
     units_released: int = 0
     # What requests have asked to change, oldest first.
     changes: tuple[OrderChange, ...] = ()
-    # While it awaits stock: how often its units, or its need for them, have changed since inventory was last asked.
+    # How often a waiting order's stock or needs have changed since it last asked inventory. Above 0, it must ask again.
     unchecked_stock_changes: int = 0
     allocations: tuple[Allocation, ...] = ()
     shipments: tuple[Shipment, ...] = ()
-    # By shipment id. A parcel's arrival can be heard of before its dispatch.
+    # When each parcel was delivered, by shipment id. A delivery can be reported before its dispatch.
     deliveries: dict[str, datetime] = field(default_factory=dict)
     # Reported deliveries with no lines, which wait for the dispatch of their parcel.
     early_deliveries: tuple[Notice, ...] = ()
@@ -136,12 +137,12 @@ class Order:
     disputes: tuple[Dispute, ...] = ()
     # What the ledger holds of each movement of money, by the movement's key.
     booked: dict[str, Booked] = field(default_factory=dict)
-    # Counts the events published about it.
+    # The sequence number of the last event published about the order.
     sequence: int = 0
 
     @property
     def store_id(self) -> str:
-        """The order's one location, for those who know of only one."""
+        """The order's first location, for APIs and systems that expect an order to have only one."""
         return self.allocations[0].store_id if self.allocations else self.purchase.store_id or ""
 
     @property
@@ -190,7 +191,10 @@ class Order:
 
     @property
     def takes_parcels(self) -> bool:
-        """Goods that had left, or were waiting at the counter, may be heard of after the order was cancelled."""
+        """Whether parcel reports are accepted.
+
+        They still are after a cancellation, if goods had left or awaited pickup.
+        """
         return self.is_being_served or bool(self.shipments or self.pickup)
 
     @property
@@ -205,7 +209,7 @@ class Order:
 
     @property
     def amount_to_pay(self) -> Decimal:
-        """What the customer pays in all in the payment mode, with what has been collected already."""
+        """The total to pay in the order's payment mode, including what has already been collected."""
         return self.purchase.amount - self.balance.waived
 
     @property
@@ -242,11 +246,11 @@ class Order:
 
     @property
     def owed_to_customer(self) -> Decimal:
-        """All that waits for staff to pay it back."""
+        """All the money that staff must pay back to the customer."""
         return self.balance.unpaid + self.balance.due_from_staff + self.surplus_owed
 
     def prepaid_given_back_by(self, refund: Refund) -> tuple[Prepaid, ...]:
-        """Shares out a refund's `to_prepaid`. Each prepaid part is filled before the next."""
+        """Splits a refund's `to_prepaid` over the prepaid parts. Each part is repaid in full before the next."""
         start = sum((earlier.to_prepaid for earlier in self.refunds[: self.refunds.index(refund)]), ZERO)
         end, shares = start + refund.to_prepaid, []
         for part in self.purchase.prepaid:
@@ -257,7 +261,7 @@ class Order:
 
     @property
     def may_ship_unpaid(self) -> bool:
-        """Whether units are still to ship, though an outside refund that nothing explains may have been for them."""
+        """Whether units are still to ship although an unexplained outside refund may have paid them back."""
         balance = self.balance
         is_unexplained = balance.outside and balance.excess > balance.disputed
         return bool(is_unexplained and not self.cancellation_reason and self.open_units())
@@ -306,7 +310,7 @@ class Order:
 
     @property
     def open_change(self) -> OrderChange | None:
-        """The one whose turn it is."""
+        """The oldest undecided change. Changes are decided one at a time."""
         return next((each for each in self.changes if each.is_open), None)
 
     @property
@@ -320,7 +324,7 @@ class Order:
         return self.cancellations.keys() & {MISSING_UNITS, *(each.id for each in self.changes if not each.oms_agreed)}
 
     def missing_units(self) -> Counter[str]:
-        """Those that are neither reserved nor cancelled."""
+        """The ordered units that are neither reserved nor cancelled, by line id."""
         missing = self.ordered_units() - self.cancelled_units()
         for allocation in self.allocations:
             missing[allocation.line_id] -= allocation.quantity
@@ -328,7 +332,7 @@ class Order:
 
     @property
     def to_serve(self) -> Purchase:
-        """The purchase without the units that were cancelled while it waited for them."""
+        """The purchase without the units that were cancelled before the order went to the OMS."""
         if not self.cancellations:
             return self.purchase
         names = self.cancellations if self.is_imported else self.cancellations_before_the_oms

@@ -54,7 +54,7 @@ def accept_as_sold(
     policy: ChannelPolicy,
     now: datetime,
 ) -> Purchase:
-    """The price paid stands. Notes the list price of each line that `check_prices` would have refused."""
+    """Accepts a sold order at its own prices. A line that `check_prices` would refuse also gets the list price."""
     current, since = _current(versions, now), now - policy.reservation_time
 
     def noted(line: Line) -> Line:

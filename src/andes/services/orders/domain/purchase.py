@@ -51,11 +51,11 @@ class Charge:
 class Sale:
     """The terms of an order that was sold before Andes heard of it, and so waits for stock instead of being refused."""
 
-    # The stores of its partner's token.
+    # The stores that the partner's token allows.
     stores: tuple[str, ...]
-    # Those that the catalogue did not have when the order was accepted.
+    # The SKUs that had no price when the order was accepted.
     unknown_skus: tuple[str, ...] = ()
-    # It came from `andes import orders`, so the OMS already has it.
+    # Whether the order came from `andes import orders`, in which case the OMS already has it.
     is_imported: bool = False
 
 
@@ -72,7 +72,7 @@ class Purchase:
     tax_included: bool
     lines: tuple[Line, ...]
     charges: tuple[Charge, ...]
-    # As first asked for. A later attempt may use another.
+    # The method of the first attempt. A later attempt may use another.
     payment_method: str | None = None
     waits_after_decline: bool = False
     prepaid: tuple[Prepaid, ...] = ()

@@ -29,9 +29,9 @@ class History:
     # Each attempt that payments was asked to make, by its number.
     attempts: dict[int, AttemptRecord] = field(default_factory=dict)
     was_confirmed: bool = False
-    # Set for an order that was imported since the backup.
+    # The order's OMS id, if the order was imported after the backup.
     imported_as: str | None = None
-    # Its OMS id was published. For an imported order, that is the only sign that it has its stock.
+    # Whether `OmsOrderRegistered` was published. For an imported order, only that shows that it got its stock.
     was_registered: bool = False
     # Kept only for an order that may have waited for stock, since it says where the units were found.
     registration: events.RegisterOrder | None = None
@@ -70,7 +70,7 @@ class History:
             self.settled_debts.append((event.outcome, at))
 
     def add_import(self, command: events.AdoptOmsOrder, at: datetime, following: Trace) -> None:
-        """An import takes the place of the order's acceptance."""
+        """Records an import as the order's acceptance, since an imported order publishes no `OrderAccepted`."""
         accepted = events.OrderAccepted(
             order_id=command.order_id,
             external_order_id=command.external_order_id,
@@ -98,14 +98,15 @@ def content_digest(event: OrderEventsData) -> bytes:
 
 
 def order_from(history: History, registration: events.RegisterOrder | None, reserved_until: datetime) -> Order:
-    """The order as it was when accepted.
+    """Rebuilds the order as it was when it was accepted.
 
-    Only its sale, if it was already sold, or else its registration says what was bought. With neither it has no lines.
+    Its lines come from `accepted.sale` for a sold order, and otherwise from its OMS registration. With neither, it has
+    no lines.
     """
     assert history.accepted
     accepted, at, following = history.accepted
     total, bought = Decimal(accepted.total.amount), accepted.sale or registration
-    # An event from before it named the mode can only be of these two.
+    # Older events have no payment mode. They date from when CAPTURE and EXTERNAL were the only modes.
     mode = PaymentMode(accepted.payment_mode or (PaymentMode.CAPTURE if history.attempts else PaymentMode.EXTERNAL))
     purchase = Purchase(
         channel=accepted.channel,
@@ -143,7 +144,7 @@ def order_from(history: History, registration: events.RegisterOrder | None, rese
     if history.attempts:
         return order
     if purchase.uses_gateway or not (registration or accepted.payment_mode):
-        # Nothing shows that anybody took money, so none is said to be due back.
+        # Nothing shows that any money was taken, so the payment is voided and no refund falls due.
         return replace(order, payment_status=PaymentStatus.VOIDED)
     return rules.without_a_gateway(order)
 
@@ -170,7 +171,7 @@ def _allocations(purchase: Purchase, registration: events.RegisterOrder) -> tupl
 
 
 def with_early_cancellations(history: History, order: Order, now: datetime) -> Decision:
-    """Cancels again the units that a sold order gave up while it waited, or they would pass for its missing units."""
+    """Repeats the cancellations that a sold order made while it waited, so that their units do not count as missing."""
     decision = Decision(order)
     # The OMS had to agree to an imported order's cancellations, so those come back with its answers.
     if order.is_imported or not sold_orders.is_waiting(order):
@@ -183,7 +184,7 @@ def with_early_cancellations(history: History, order: Order, now: datetime) -> D
 
 
 def has_lost_its_new_address(history: History, order: Order) -> bool:
-    """No event holds an address, so one that was asked for after the backup cannot be brought back."""
+    """Whether a change of address was lost in the restore. It cannot be replayed, since no event holds an address."""
     changed = [event.change_id for event in history.changes if not event.lines]
     if not changed or order.cancellation_reason:
         return False
@@ -215,7 +216,7 @@ def after_payment(history: History, order: Order, now: datetime) -> Decision:
 
 
 def with_staff_actions(history: History, order: Order, now: datetime) -> Decision:
-    """Without these, money that staff have already paid would show as owed, and could be paid again."""
+    """Repeats staff's payments, settlements and goodwill marks, so that money they paid is not owed and paid again."""
     decision, due = Decision(order), {refund.id for refund in order.refunds if refund.is_due_from_staff}
     for refund_id, amount, at in history.paid_refunds:
         if refund_id in due or refund_id.startswith(arrears.BY_STAFF):

@@ -52,7 +52,7 @@ def on_accepted(order: Order) -> Decision:
 
 
 def await_stock(decision: Decision) -> Decision:
-    """A sold order that lacks units waits for them. Its timer puts it in inventory's line at once."""
+    """Makes a sold order wait for its missing units. Its timer then places the backorder with inventory at once."""
     decision = decision.with_order(
         replace(decision.order, status=OrderStatus.AWAITING_STOCK, unchecked_stock_changes=1)
     )
@@ -162,7 +162,7 @@ def on_stock_gone(order: Order, now: datetime) -> Decision:
 
 
 def on_stock_released(order: Order) -> Decision:
-    """Undoing step 4 has ended: inventory has the stock back, so partners now see the order as cancelled."""
+    """Completes a cancellation once inventory has released the stock. Only now do partners see it as cancelled."""
     if order.cancellation_reason is None or order.waiting_for is not Step.RELEASE:
         return Decision(order)
     decision = Decision(replace(order, status=OrderStatus.CANCELLED))
@@ -172,7 +172,7 @@ def on_stock_released(order: Order) -> Decision:
 def on_oms_registered(order: Order, event: events.OmsOrderRegistered) -> Decision:
     """Step 8 has succeeded."""
     if order.oms_refusal and order.oms_sequence and (event.sequence or 0) < order.oms_sequence:
-        # The OMS has refused it since.
+        # The OMS's log has a later refusal, which stands.
         return Decision(replace(order, oms_order_id=event.oms_order_id))
     return Decision(
         replace(
@@ -227,7 +227,7 @@ def _chase_payment(order: Order, now: datetime) -> Decision:
     if not order.payment_is_open:
         return decision
     if not is_late and not order.cancellation_reason:
-        # An attempt that a restore has lost has no token to send again. Payments has it, and answers by itself.
+        # An attempt that was lost in a restore has no token to resend. Payments still has it, and will report on it.
         return decision.send(messages.charge(order)) if order.sealed_token else decision
     decision = decision.with_order(replace(order, void_requested=True))
     if now >= order.reservation_expires_at + PATIENCE_WITH_THE_GATEWAY:
@@ -255,7 +255,7 @@ def next_timer(order: Order, now: datetime) -> datetime | None:
 
 
 def _until_next_stock_check(order: Order, now: datetime) -> timedelta:
-    """Inventory says when units arrive, but nothing says when the catalogue gains a SKU."""
+    """A price for an unknown SKU sends no event to the order, so it is polled for. Arriving stock does send one."""
     if order.purchase.sale and order.purchase.sale.unknown_skus:
         return max(timedelta(seconds=2), min((now - order.created_at) / 10, 5 * SHORTEST_RESEND))
     return LONGEST_RESEND
@@ -272,7 +272,7 @@ def cancel(decision: Decision, reason: CancellationReason, now: datetime) -> Dec
 
 
 def cancel_unconfirmed(order: Order, reason: CancellationReason, now: datetime) -> Decision:
-    """The OMS has never heard of the order, so nobody has to agree. A charge that turns up is refunded."""
+    """Cancels an order that the OMS does not have yet. An open payment is voided, or refunded if it succeeds."""
     decision = cancel(Decision(order), reason, now)
     if order.payment_is_open:
         decision = decision.with_order(replace(decision.order, void_requested=True))

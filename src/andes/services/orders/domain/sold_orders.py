@@ -43,7 +43,7 @@ def may_lack_its_address(order: Order) -> bool:
 
 
 def on_stock_arrived(order: Order) -> Decision:
-    """Its timer then asks inventory what it has."""
+    """Notes that a waiting order's stock has changed, so that its timer asks inventory again."""
     if not is_waiting(order):
         return Decision(order)
     return Decision(replace(order, unchecked_stock_changes=order.unchecked_stock_changes + 1))
@@ -54,7 +54,7 @@ def on_stock_checked(order: Order, asked_as: Order, reserved: Iterable[Reserved]
     if not is_waiting(order) or order != asked_as:
         return Decision(order)
     order = replace(order, allocations=allocations.of_lines(order.to_serve, reserved), unchecked_stock_changes=0)
-    # Only an imported order has published nothing. Its partner knows it as confirmed.
+    # Only an imported order has published no event yet. Its partner already takes it to be confirmed.
     is_untold = order.sequence == 0
     if not order.missing_units():
         decision = Decision(replace(order, status=OrderStatus.CONFIRMED)) if is_untold else rules.confirm(order)

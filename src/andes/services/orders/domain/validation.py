@@ -72,7 +72,7 @@ def _missing_or_misplaced(request: OrderRequest) -> Iterator[FieldProblem]:
 
 
 def _not_for_the_mode(payment: PaymentRequest) -> Iterator[FieldProblem]:
-    """What no gateway would take. Each gateway's own limits are checked next, in `PaymentIntake`."""
+    """Yields the problems that hold for every gateway. `PaymentIntake` then checks each gateway's own limits."""
     if payment.mode not in GATEWAY_MODES:
         given = {"token": payment.token, "details": payment.details, "onDecline": payment.on_decline == "WAIT"}
         yield from (FieldProblem(f"payment.{name}", FieldCode.NOT_FOR_THIS_MODE) for name in given if given[name])

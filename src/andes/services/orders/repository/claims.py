@@ -27,7 +27,7 @@ class Claim(NamedTuple):
     order_id: str
     # Whether an earlier attempt used this order id, and so may have reserved under it.
     inherited: bool
-    # The id under which an earlier attempt may have reserved other goods.
+    # The order id of an earlier attempt that asked for different goods. Its reservation must be released.
     abandoned_order_id: str | None
 
     @property
@@ -62,7 +62,7 @@ _TAKE = f"""
 class Taken(NamedTuple):
     has_key: bool
     claim: Claim | None = None
-    # With a claim: whether its externalOrderId has an order already.
+    # Whether the externalOrderId already has an order. It is set only if there is a claim.
     has_order: bool = False
 
 
@@ -111,7 +111,7 @@ class ClaimRepository:
 
 
 async def _take_all(database: Database, arrivals: list[Arrival]) -> list[Taken]:
-    """Takes over a lapsed claim too. If the goods are the same it keeps the order id, so as not to reserve twice."""
+    """Takes the claims, including lapsed ones. For the same goods the order id is kept, so as not to reserve twice."""
     asked = [(*attempt, name, fingerprint, new_id("ord_")) for attempt, name, fingerprint in arrivals]
     rows = await database.fetch_by_index(_TAKE, *columns(asked), idempotency.LEASE)
     leased = {row["attempt"]: row for row in rows}

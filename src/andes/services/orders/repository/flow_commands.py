@@ -32,7 +32,7 @@ class FlowCommandRepository:
         )
 
     async def personal_data(self, tx: Transaction, order_id: str) -> bytes | None:
-        """The caller has locked the order."""
+        """The order's encrypted personal data. The caller must have locked the order."""
         encrypted: bytes | None = await tx.value("SELECT personal_data FROM orders WHERE id = $1", order_id)
         return encrypted
 

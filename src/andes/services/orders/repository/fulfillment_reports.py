@@ -54,6 +54,6 @@ class FulfillmentReportRepository:
 
 
 def digest(report: events.FulfillmentReported) -> bytes:
-    """It leaves out the time and the carrier's details, which a sender may fill in anew when it retries."""
+    """Hashes a report, without its time and carrier details, which a sender may change when it retries."""
     units = sorted(parcel_matching.summed(report.lines or ()).items())
     return hashlib.sha256(repr((report.order_id, str(report.type), report.shipment_id, units)).encode()).digest()

@@ -1,4 +1,4 @@
-"""The ledger's table, which is only ever added to, and the time before which it is closed."""
+"""The append-only ledger table, and the time up to which exports have closed it."""
 
 import json
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from andes.shared.errors import Unavailable
 _PAGE = 2000
 _COPIED = "order_id, external_order_id, channel, kind, method, gateway, reference, amount, tax, currency"
 
-# An entry whose day is closed is dated when Andes heard of it.
+# An entry that falls on a closed day is dated at the time when Andes heard of it instead.
 _ENTER = f"""
     INSERT INTO ledger_entries (at, {_COPIED})
     SELECT CASE WHEN at < closed.until THEN greatest(heard_at, closed.until) ELSE at END, {_COPIED}
@@ -62,8 +62,8 @@ class LedgerRepository:
         if await self._database.value("SELECT max(until) >= $1 FROM ledger_closings", until):
             return
         async with self._database.transaction() as tx:
-            # The lock waits for each transaction that has added entries, and those that come after it see the closing.
-            # Orders wait behind it, so it gives up soon.
+            # The lock waits for transactions that have added entries, and later ones see the closing. Saving orders is
+            # blocked meanwhile, so the wait is kept short.
             await tx.execute("SET LOCAL lock_timeout = '2s'")
             try:
                 await tx.execute("LOCK TABLE ledger_entries IN SHARE MODE")

@@ -88,7 +88,7 @@ class Effects(NamedTuple):
     timers: Sequence[jobs.NewJob] = ()
     # The ids of the orders that now need no timer.
     without_timer: Sequence[str] = ()
-    # Whether each order's next step runs at once and sends messages too, so that these can go out with them.
+    # Whether each order's next step runs at once and also sends messages, so that both can be published together.
     more_will_follow: bool = False
 
 
@@ -97,7 +97,7 @@ class StoredPersonalData(NamedTuple):
     encrypted: bytes | None
     status: str
     cancellation_reason: str | None
-    # They say which of its addresses counts.
+    # The order's changes, which decide which of the stored addresses is current.
     changes: tuple[OrderChange, ...]
 
 
@@ -177,7 +177,7 @@ class OrderRepository:
     async def _updated_since(
         self, partner_id: str, since: datetime, limit: int, filters: Mapping[str, object]
     ) -> list[Order]:
-        """No index serves both the filter and the order. If few orders match, going by id would read all history."""
+        """Tries the newest orders first, then all updated ones, since no index serves both the filter and the sort."""
         where, values = conditions(filters, first=2)
         sql = f"SELECT id FROM orders WHERE {where} ORDER BY id DESC OFFSET $1 LIMIT 1"
         oldest_to_try = await self._database.value(sql, limit * _PAGES_TO_TRY, *values)

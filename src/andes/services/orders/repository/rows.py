@@ -52,13 +52,14 @@ SELECT_ORDERS = f"SELECT {', '.join(STORED)}, trace FROM orders"
 def to_order(row: Record) -> Order:
     values = dict(row.items())
     for name, adapter in _DOCUMENTS.items():
-        # Most are empty, which is also their default.
+        # Most of these columns are empty, which is the field's default, so they need no parsing.
         if (text := values.pop(name)) not in ("[]", "{}", None):
             values[name] = adapter.validate_json(text)
     return ORDER.validate_python(values)
 
 
-# For queries that list many orders in brief. It is the whole order if money was held, went back, or should have.
+# Selects the whole order only if it has an authorisation, a refund, a dispute, a debt or the like. Queries that list
+# many orders use it to skip parsing the rest.
 WHOLE_IF_REFUNDED = """
     CASE WHEN refunds <> '[]' OR outside_refunds <> '[]' OR cancellations <> '{}' OR disputes <> '[]'
         OR payment_authorization IS NOT NULL OR surplus_payments <> '[]' OR waiting_for IN ('DEBT', 'PARCEL_TASK')
@@ -81,7 +82,7 @@ PARTNERS = """
     )"""
 
 
-# It is written into a query as it stands, since PostgreSQL would not match a parameter to its partial index.
+# Put this in the query's text, not in a parameter, or PostgreSQL will not use the partial index.
 HAS_OPEN_DISPUTE = """disputes @> '[{"status": "OPEN"}]'"""
 
 # The moment from which a waiting order counts as late. A customer who may still pay is not late.

@@ -26,8 +26,8 @@ MOST_COUNTED = 10_000
 _MONEY_OWED = "waiting_for IN ('REFUND_OWED', 'REFUND_DUE', 'DEBT')"
 # An order that waits for goods to arrive is not stuck.
 _STUCK = f"waiting_for <> 'STOCK' AND (waiting_for IN ('OPERATOR', 'PARCEL_TASK') OR {_MONEY_OWED} OR {DUE} <= $1)"
-# $1 is the moment by which an order must have been placed to be late, and $2 those of the channels that have their own.
-# $3 is the latest of them all, which the index can test without reading the order.
+# An order is late if it was placed before its channel's cutoff. $2 has the cutoffs by channel, and $1 the default. $3
+# is the latest of them all, which the index can test without reading the order.
 _LATE_TO_SHIP = """
     has_units_to_ship AND created_at <= $3
     AND created_at <= coalesce(($2::jsonb ->> (purchase ->> 'channel'))::timestamptz, $1)"""
@@ -91,7 +91,7 @@ class SearchRepository:
         self._database = database
 
     async def in_full(self, order_id: str) -> OrderInFull | None:
-        """One read, so that the parts agree even while the order changes."""
+        """Reads the order, its summary and its personal data in one query, so that they agree."""
         sql = f"SELECT {_IN_BRIEF}, {', '.join(STORED)}, personal_data FROM orders WHERE id = $1"
         row = await self._database.row(sql, order_id)
         return OrderInFull(to_order(row), _to_row(row), row["personal_data"]) if row else None
@@ -145,7 +145,10 @@ class SearchRepository:
         return [_to_row(row) for row in await self._database.fetch(sql, cursor or _LAST, limit)]
 
     async def count_stuck(self, due_before: datetime, *, with_money_owed: bool = True) -> int:
-        """Without those with money owed, it leaves out parcels' tasks too. Both are counted as kinds of their own."""
+        """Counts stuck orders.
+
+        `with_money_owed=False` also leaves out parcel tasks, since both are counted separately.
+        """
         stuck = _STUCK if with_money_owed else f"{_STUCK} AND NOT {_MONEY_OWED} AND waiting_for <> 'PARCEL_TASK'"
         sql = f"SELECT count(*) FROM (SELECT FROM orders WHERE {stuck} LIMIT {MOST_COUNTED}) AS stuck"
         ((count,),) = await self._database.fetch_by_index(sql, due_before)
@@ -167,7 +170,10 @@ class SearchRepository:
         return int(count)
 
     async def order_ids_by_name(self, names: Collection[str]) -> dict[str, list[str]]:
-        """A file may name an order by our id or by its partner's, and two partners may use the same one."""
+        """The orders that each name may mean.
+
+        A name is our id or a partner's, and two partners may use the same one.
+        """
         rows = await self._database.fetch(
             f"""
             WITH {PARTNERS}, matches (name, id) AS (

@@ -47,7 +47,7 @@ class StateRow(NamedTuple):
     is_imported: bool
     units: int
     due: datetime
-    # The whole order, if money was held, went back, or should have.
+    # The whole order, if `WHOLE_IF_REFUNDED` selects it.
     whole: Order | None
 
 
@@ -79,7 +79,7 @@ class StateRepository:
             yield _to_rows(await self._database.fetch_by_index(sql, order_ids[start : start + _PAGE]))
 
     async def active_ids(self, changed_since: datetime, but: Sequence[tuple[str, str]]) -> list[str]:
-        """Those of the orders that are open or have changed, apart from these ranges of ids."""
+        """The ids of the orders that are open or have changed, except those in the ranges `but`."""
         rows = await self._database.fetch_by_index(
             f"""
             {_WITH_ACTIVE} SELECT id FROM active WHERE NOT EXISTS (
@@ -91,7 +91,7 @@ class StateRepository:
         return [row["id"] for row in rows]
 
     async def active_days(self, changed_since: datetime) -> list[ActiveDay]:
-        """Of the orders that were placed before that time. The latest day comes first."""
+        """Counts by day the open or changed orders that were placed before `changed_since`, latest day first."""
         rows = await self._database.fetch_by_index(
             f"""
             {_WITH_ACTIVE} SELECT min(created_at), count(*) FROM active WHERE created_at < $1
@@ -109,7 +109,7 @@ class StateRepository:
         return int(count)
 
     async def id_before(self, before_id: str, skip: int) -> str:
-        """Counts back from an id. Empty if there are too few orders."""
+        """The id that comes before `before_id` once `skip` orders are skipped, or "" if there are too few."""
         sql = "SELECT id FROM orders WHERE id < $1 ORDER BY id DESC OFFSET $2 LIMIT 1"
         rows = await self._database.fetch_by_index(sql, before_id, skip)
         return rows[0]["id"] if rows else ""

@@ -28,7 +28,7 @@ class StatisticsRepository:
         return max(latest - _SLACK, now - KEPT_FOR) if latest else now - KEPT_FOR
 
     async def refresh(self, now: datetime) -> None:
-        """Counts the new minutes, and again those whose outcomes may have changed: only a cancellation changes one."""
+        """Counts the new minutes, and recounts those that had pending orders or have had a cancellation since."""
         since = await self._counted_up_to(now)
         await self._database.execute(
             f"""

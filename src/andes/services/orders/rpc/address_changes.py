@@ -1,4 +1,4 @@
-"""The gRPC service through which flows changes an order's address. It is a call because no event may hold one."""
+"""The gRPC service through which flows changes an order's address. It is a call since no event may hold an address."""
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -76,7 +76,7 @@ class AddressChangeService(v1.AddressChangeServiceBase):
         """The address joins the order's personal data, and so is encrypted, rotated and erased with the rest."""
         encrypted = await self._commands.personal_data(tx, order.id)
         if encrypted is None:
-            # Only a restore can have lost it, since an order that can still be changed cannot have been erased.
+            # Only a restore can have lost the personal data, since an order that can still change cannot be erased.
             raise CommandRefused("CUSTOMER_DATA_LOST")
         data = PersonalData.decrypt(encrypted, self._keyring, order.id).after(order.changes)
         data = data.with_new_address(change_id, address)

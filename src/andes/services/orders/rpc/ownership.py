@@ -1,4 +1,4 @@
-"""The gRPC service that tells flows whose order an order is."""
+"""The gRPC service that tells flows which partner an order belongs to."""
 
 from andes.services.orders.repository.orders import OrderRepository
 from andes_contracts.rpc.andes.orders import v1

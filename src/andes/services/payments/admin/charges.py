@@ -58,7 +58,7 @@ class ChargeReader:
         }
         listed, order_ids, found = set(asked.listed_references), set(asked.order_ids), []
         for name, reference in sorted(wanted):
-            # The whole ledger has nothing from a gateway that is no longer configured either.
+            # A gateway that is no longer configured is skipped, as it is when the whole ledger is read.
             if reference not in listed and name in self._gateways:
                 found += await self._look_up(name, reference)
         return [charge for charge in found if charge.order_id in order_ids]
@@ -107,7 +107,7 @@ class ChargeReader:
         )
 
     async def _is_accounted_for(self, entry: LedgerEntry, surplus: Attempt) -> bool:
-        """A surplus that has gone back, is on its way or is shown as owed is no charge of the order.
+        """Whether to leave a surplus payment out of the charges, because it is refunded, being refunded or owed.
 
         If we think that it was refunded and the gateway disagrees, it is listed, and so is seen as a second charge.
         """

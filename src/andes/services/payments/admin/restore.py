@@ -77,14 +77,14 @@ class PaymentRecovery(v1.PaymentRecoveryServiceBase):
                 return
             keeps_ids = self._gateways[payment.payer.gateway].capabilities.keeps_refund_ids
             if keeps_ids and refund.status is RefundState.SUCCEEDED:
-                # Its replayed command finds it at the gateway, and so also learns whether it has failed since.
+                # The replayed command will find this refund at the gateway, and learn whether it has failed since.
                 return
             stored = (await self._repository.locked_refunds(tx, refund.order_id)).get(refund.refund_id)
             if stored is None or stored.status is RefundState.PENDING:
                 await self._repository.save_refund(tx, refund, self._host.clock.now())
 
     async def _record(self, tx: Transaction, attempt: Attempt, intent: Intent, payers: dict[str, int]) -> None:
-        """This announces nothing, because an order that has had no answer sends its command again."""
+        """Records the intent without publishing an event, since an order that lacks its answer asks again."""
         order_id, number = attempt.order_id, attempt.number
 
         def rule(payment: Payment, now: datetime) -> Payment:

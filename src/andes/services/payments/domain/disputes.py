@@ -23,7 +23,7 @@ class RecordedDispute:
 
 
 def after_look_up(before: RecordedDispute | None, attempt: Attempt, seen: Dispute, now: datetime) -> RecordedDispute:
-    """A bank can reverse a lost dispute, and the merchant can appeal one. A win is final."""
+    """Updates a dispute from what the gateway says. A lost one can still change on appeal, but a win is final."""
     if before and before.status in (seen.status, DisputeStatus.WON):
         return before
     return RecordedDispute(

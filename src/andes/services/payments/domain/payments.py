@@ -41,11 +41,11 @@ class Attempt:
     release_wanted: bool = False
     amount_to_capture: Decimal | None = None
 
-    # Goes up when the gateway has stored a failure under the current idempotency keys.
+    # Part of the idempotency keys. It is raised when the gateway has cached a failure under the current ones.
     key_round: int = 0
-    # When we last began to submit it with no reference to look it up by.
+    # When we last began to submit the attempt, if the gateway gave no reference to look it up by.
     submitted_at: datetime | None = None
-    # The gateway cannot withdraw it, so the order was told not to wait. The customer may still pay it.
+    # The gateway could not void the attempt, so the order was told not to wait. The customer may still pay it.
     given_up: bool = False
 
     # What the gateway said.

@@ -23,7 +23,7 @@ class RefundState(StrEnum):
     PENDING = "PENDING"
     SUCCEEDED = "SUCCEEDED"
     FAILED = "FAILED"
-    # It was never made, because its amount did not allow for an outside refund or a dispute.
+    # The refund was never made, because its amount did not deduct an outside refund or a dispute.
     SUPERSEDED = "SUPERSEDED"
     # The gateway has no way to make it, so staff pay it by hand.
     OWED = "OWED"
@@ -40,8 +40,8 @@ class Refund:
     status: RefundState = RefundState.PENDING
     failure_code: str | None = None
     key_round: int = 0
-    # The gateway's ids of the outside refunds and the disputes that the amount already allows for. The disputes are
-    # None if whoever asked for the refund did not say.
+    # The gateway's ids of the outside refunds and the disputes that are already deducted from the amount. The disputes
+    # are None if whoever asked for the refund did not say.
     known_outside: tuple[str, ...] = ()
     known_disputes: tuple[str, ...] | None = None
     # When we last began to send it to the gateway.
@@ -132,7 +132,7 @@ def next_step(refund: Refund, attempt: Attempt, found: MoneyBack, can: Refunds, 
     if any(each.refund_id == refund.refund_id for each in found.refunds):
         return RefundStep.WAIT
     if _is_outdated(refund, found):
-        # Sending it again could pay too much, and so could giving it up while an earlier request is under way.
+        # An earlier request may still go through. Resending or giving up now could both lead to paying too much.
         if refund.sent_at and now < refund.sent_at + IN_DOUBT_FOR:
             return RefundStep.WAIT
         return (
@@ -148,7 +148,7 @@ def next_step(refund: Refund, attempt: Attempt, found: MoneyBack, can: Refunds, 
 
 
 def _is_outdated(refund: Refund, found: MoneyBack) -> bool:
-    """Whether the customer has had money back that this amount does not allow for."""
+    """Whether the customer has got money back that was not deducted from this refund."""
     # A surplus has no order that could withhold a disputed amount and pay it later, so it waits for the outcome.
     counted = (DisputeStatus.LOST,) if refund.is_of_surplus else (DisputeStatus.OPEN, DisputeStatus.LOST)
     return any(each.reference not in refund.known_outside for each in found.outside_refunds) or (
@@ -158,7 +158,7 @@ def _is_outdated(refund: Refund, found: MoneyBack) -> bool:
 
 
 def _rest_of_surplus(refund: Refund, attempt: Attempt, found: MoneyBack) -> Refund:
-    """Nobody else asks again for a surplus, so its refund shrinks to what has not gone back some other way."""
+    """Lowers a surplus's refund to what has not gone back another way. No order will recalculate it for us."""
     outside, lost = found.outside_refunds, found.disputes_that_are(DisputeStatus.LOST)
     rest = (attempt.captured or 0) - sum(each.amount for each in outside) - sum(each.amount for each in lost)
     if rest <= 0:
@@ -239,7 +239,7 @@ def _surplus_event(refund: Refund, attempt: Attempt) -> events.SurplusPaymentFou
 
 
 def outside_refund_events(attempt: Attempt, listed: Iterable[ListedRefund]) -> list[PaymentResultsData]:
-    """A refund of a surplus is no refund of the order."""
+    """The events for refunds that Andes did not make. A surplus payment's are left out: it did not pay the order."""
     return [
         events.OutsideRefundFound(
             order_id=attempt.order_id,

@@ -11,7 +11,7 @@ from andes_contracts.topics import PaymentResultsData
 
 
 def standing(payment: Payment, number: int | None = None) -> list[PaymentResultsData]:
-    """Once an attempt pays, only that one matters. Until then, this is about the latest or the one with this number."""
+    """The events for a payment's current state: of the attempt that pays, or else of this one or the latest."""
     if payment.payer:
         return _of_payer(payment.payer)
     return _of_unpaid(payment.attempt(number) if number else payment.latest)

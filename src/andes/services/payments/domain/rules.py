@@ -17,7 +17,7 @@ from andes_contracts import events
 IN_DOUBT_FOR = timedelta(minutes=30)
 # Assumed of an authorisation whose gateway does not say when it lapses. Card networks allow about five days or more.
 SHORTEST_AUTHORIZATION = timedelta(days=4)
-# What can stay open for days is looked up this many times less often than what should end soon.
+# Attempts and disputes that can stay open for days are polled at this multiple of the usual interval.
 SLOW_POLLING = 10
 _FIRST_POLL = timedelta(seconds=1)
 _SLOW_AFTER = timedelta(hours=1)
@@ -96,7 +96,7 @@ def _can_become(attempt: Attempt, state: State) -> bool:
         case State.VOIDED if attempt.reference:
             return state is State.APPROVED
         case State.VOIDED:
-            # We gave it up before the gateway had any record of it, and a request in doubt may have arrived since.
+            # We voided it before the gateway had any record of it, but an unanswered request may have arrived since.
             return state is not State.NEW and attempt.amount is not None
         case State.DECLINED:
             return state in (State.APPROVED, State.AUTHORIZED)
@@ -105,7 +105,10 @@ def _can_become(attempt: Attempt, state: State) -> bool:
 
 
 def after_void(payment: Payment, now: datetime, number: int, intent: Intent) -> Payment:
-    """A card that is still being processed will have its answer soon. A customer who has yet to pay may never do so."""
+    """Applies the result of a void. An attempt that stays open is given up if it waits for the customer.
+
+    A card that is still being processed is waited for, since its answer comes soon.
+    """
     payment = after_intent(payment, now, number, intent)
     attempt = payment.attempt(number)
     if attempt.is_open and attempt.reference == intent.reference and _waits_for_customer(attempt):

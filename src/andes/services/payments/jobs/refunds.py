@@ -134,7 +134,7 @@ class RefundJobs:
     async def _record_lists(
         self, tx: Transaction, payment: Payment, attempt: Attempt, found: MoneyBack, *, repeat: bool = False
     ) -> tuple[dict[str, Refund], MoneyBack]:
-        """Returns the attempt's refunds as they now stand, and the lists with our refunds told from the others.
+        """Records what the gateway lists. Returns the attempt's refunds, and the lists with our own refunds marked.
 
         With `repeat`, each earlier failure is also published again.
         """
@@ -170,7 +170,7 @@ class RefundJobs:
             dispute = disputes.after_look_up(stored.get(seen.id), attempt, seen, self._clock.now())
             if is_news := dispute != stored.get(seen.id):
                 await self._repository.save_dispute(tx, dispute)
-            # Old news is told too, since an order that has missed it would keep asking for too large a refund.
+            # Unchanged disputes are published too, since an order that missed one would keep asking to refund too much.
             await self._publish(tx, [disputes.result_event(dispute, attempt)])
             has_ended |= is_news and dispute.status is not DisputeStatus.OPEN
         return has_ended

@@ -118,9 +118,9 @@ def _was_on_show(version: Version, versions: Sequence[Version], since: datetime,
 
 
 def _corrects(later: Version, version: Version, ended_at: datetime, now: datetime) -> bool:
-    """A correction ends the grace of the earlier versions for its channel and segment that had already ended.
+    """Whether `later` is a correction that stops orders from using `version` after it has ended.
 
-    That includes other rows, since moving a price that started by mistake to another day makes it another row.
+    It covers every row of the same channel and segment, since changing a price's start date makes it another row.
     """
     if not later.correction or later.specificity != version.specificity:
         return False

@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 def book(order: Order) -> tuple[Order, list[Entry]]:
-    """The new entries, and the order with them noted. Both must be saved together, so none is entered twice."""
+    """Returns the order with `booked` updated, and the new entries. Save both together, or an entry is made twice."""
     moved, booked, entries = list(movements.of(order)), dict(order.booked), list[Entry]()
     for movement in moved:
         known = booked.get(movement.key, _NOTHING)

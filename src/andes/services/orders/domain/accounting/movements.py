@@ -22,18 +22,18 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Movement:
-    # It names the movement within its order, and is stored, so its form must not change.
+    # Identifies the movement within its order. Keys are stored, so their format must not change.
     key: str
     kind: Kind
-    # Negative if money left, and 0 if it has not moved, or did not after all.
+    # Negative if the retailer paid out, and 0 if no money has moved.
     amount: Decimal
     at: datetime
     method: str | None = None
     gateway: str | None = None
     reference: str | None = None
-    # A surplus payment buys nothing, so it carries no tax, and neither does its way back.
+    # A surplus payment buys nothing, so neither it nor its refund carries tax.
     is_surplus: bool = False
-    # The refund that it pays, and the key of the movement that it undoes.
+    # The id of the refund that this movement pays, and the key of the movement that it reverses.
     refund_id: str | None = None
     undoes: str | None = None
 
@@ -53,7 +53,7 @@ def of(order: Order) -> Iterator[Movement]:
     for refund in order.refunds:
         yield from _of_refund(order, refund)
     for outside in order.outside_refunds:
-        # One that had failed before we heard of it has no `failed_at`, and never moved money that we knew of.
+        # A refund that had failed before we heard of it has no `failed_at`, and counts as having moved no money.
         amount = ZERO if outside.failed and not outside.failed_at else -outside.amount
         made = Movement(f"outside {outside.reference}", Kind.REFUND, amount, outside.paid_at or outside.found_at)
         yield (made := _through_gateway(order, made, outside.reference))
@@ -90,7 +90,7 @@ def _of_refund(order: Order, refund: Refund) -> Iterator[Movement]:
     elif refund.origin is RefundOrigin.STAFF:
         yield made
     else:
-        # A refund that is older than `paid_at` has only its status to show that it was paid.
+        # A refund that was stored before the `paid_at` field existed shows only by its status that it was paid.
         was_paid = refund.paid_at or refund.status is RefundStatus.SUCCEEDED
         made = replace(made, amount=made.amount if was_paid else ZERO)
         yield (made := _through_gateway(order, made, refund.reference or refund.id))

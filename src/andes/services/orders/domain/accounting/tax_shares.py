@@ -12,11 +12,11 @@ from andes.shared import money
 
 
 def of_payment(order: Order, amount: Decimal, paid: Booked) -> Decimal:
-    """`paid` is the sum of the earlier payments. What was waived is never paid, and neither is its tax."""
+    """The tax within a payment. `paid` sums the earlier payments. Waived amounts, and their tax, are never paid."""
     purchase = order.purchase
     whole = Booked(purchase.total, sum((x.tax for x in purchase.lines), ZERO) + sum(x.tax for x in purchase.charges))
     if order.left_after_cancelling:
-        # The earlier payments have gone back with their tax, so this one buys the goods anew.
+        # The earlier payments were refunded with their tax, so this payment is taxed as a new purchase.
         return share(order, amount, whole)
     left = Booked(whole.amount - paid.amount, whole.tax - paid.tax)
     for refund, units in _priced_refunds(order):
@@ -25,7 +25,7 @@ def of_payment(order: Order, amount: Decimal, paid: Booked) -> Decimal:
 
 
 def of_money_back(order: Order, amount: Decimal, refund_id: str | None, held: Booked) -> Decimal:
-    """`held` is the sum of all earlier movements. Units carry their own tax, and anything else an even share."""
+    """The tax within a refund or a dispute: its units' tax, or else a share of `held`, the sum of earlier movements."""
     if held.amount <= 0 or refund_id == OVERPAYMENT:
         return ZERO
     if amount >= held.amount:
@@ -40,9 +40,9 @@ def share(order: Order, amount: Decimal, whole: Booked) -> Decimal:
 
 
 def _priced_refunds(order: Order) -> Iterator[tuple[Refund, Booked | None]]:
-    """Each refund with the price and tax of its units, unless it is for something else too, as a cancellation is.
+    """Yields each refund with the price and tax of its units, or None if it is not for units alone.
 
-    A refund that pays an earlier debt stands for the units of the refunds before it that failed or were withheld.
+    A refund that pays an earlier debt takes the units of the earlier refunds that failed or were withheld.
     """
     unpaid = Booked()
     lines, gone = {line.id: line for line in order.purchase.lines}, Counter[str]()

@@ -32,7 +32,7 @@ def why_not_another(order: Order, now: datetime) -> Phrase | None:
 
 
 def start_another(order: Order, attempt: AttemptRecord, sealed_token: bytes, reserved_until: datetime) -> Decision:
-    """The caller holds the order's lock, and has asked `why_not_another`."""
+    """Starts a new attempt. The caller must hold the order's lock, and must have checked `why_not_another`."""
     order = replace(
         _reopened(order),
         attempts=(*order.attempts, attempt),
@@ -52,10 +52,10 @@ def record(
     method: str | None = None,
     gateway: str | None = None,
 ) -> Order:
-    """Notes what payments says of one attempt. Once an attempt has ended, only news of money changes it."""
+    """Records the status of one attempt. Once an attempt has ended, only an approval or an authorisation changes it."""
     index = (number or 1) - 1
     if lost := max(0, index + 1 - len(order.attempts)):
-        # Payments knows of an attempt that a restore has taken from the order.
+        # Payments reports an attempt that the order lost in a restore, so placeholders are added up to its number.
         unknown = AttemptRecord(None, order.attempts[-1].gateway if order.attempts else DEFAULT_GATEWAY)
         order = _reopened(order) if order.awaits_another_attempt else order
         order = replace(order, attempts=order.attempts + (unknown,) * lost)
@@ -78,7 +78,7 @@ def is_awaited(order: Order, number: int | None) -> bool:
 
 
 def ended(order: Order, status: PaymentStatus, reference: str | None, decline_code: str | None = None) -> Order:
-    """The order once it waits for no attempt. It keeps nothing with which the customer could still pay."""
+    """Closes the order's payment with this status, and drops the token, URL and voucher that could still pay it."""
     return replace(
         order,
         payment_status=status,

@@ -73,17 +73,18 @@ def on_capture_failed(order: Order, event: events.CaptureFailed) -> Decision:
 
 
 def on_released(order: Order, now: datetime) -> Decision:
-    """The bank holds the money no longer."""
+    """Handles the end of an authorisation, whether we asked to release it or not."""
     held = order.payment_authorization
     assert held is not None
     if held.release_requested:
         return Decision(_with_nothing_taken(order))
-    # It has lapsed, or was cancelled at the gateway. Capturing now fails, and so tells staff before the order ships.
+    # It has lapsed, or was cancelled at the gateway. So capture at once: the failure alerts staff before the order
+    # ships.
     return Decision(replace(order, payment_authorization=replace(held, capture_by=min(now, held.capture_by))))
 
 
 def _with_nothing_taken(order: Order) -> Order:
-    """An order that still stands is then paid in full by what was prepaid, or has only free units left."""
+    """Closes a payment that captured nothing. Unless the order is cancelled, what is left of it is prepaid or free."""
     return replace(order, payment_status=PaymentStatus.VOIDED if order.cancellation_reason else PaymentStatus.APPROVED)
 
 

@@ -1,4 +1,4 @@
-"""Keeps a payment that is collected after the order was placed in step with all that happens to the order."""
+"""Follows up the payments that are collected after the order is placed: the AUTHORIZE and ON_DELIVERY modes."""
 
 from datetime import datetime
 

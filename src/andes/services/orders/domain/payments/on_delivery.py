@@ -1,4 +1,4 @@
-"""Rules for the ON_DELIVERY mode: the OMS is told how much to collect, and each delivery brings its part in."""
+"""Rules for the ON_DELIVERY mode: the OMS is told how much to collect, and each delivered parcel pays its share."""
 
 from andes.services.orders.domain import messages
 from andes.services.orders.domain.decision import Decision
@@ -20,7 +20,7 @@ def on_amount_changed(order: Order, event: events.OmsAmountChanged) -> Decision:
 
 
 def _with_deliveries_paid(order: Order) -> Order:
-    """It compares totals, because a later report can split a parcel that has already collected."""
+    """Records what delivered parcels have collected. It compares totals, since a paid parcel can later be split."""
     amounts = parcel_amounts.to_collect(order)
     delivered = [parcel_id for parcel_id in order.deliveries if parcel_id in amounts]
     more = sum(amounts[parcel_id] for parcel_id in delivered) - order.collected

@@ -8,10 +8,10 @@ from andes_contracts.enums import PaymentMode
 
 
 def to_collect(order: Order) -> dict[str, Decimal]:
-    """By shipment id. Each parcel collects for its own units, and the first for the charges too.
+    """The amount for each parcel, by shipment id: the price of its units, plus the order's charges on the first.
 
-    What was prepaid comes off the last parcels, because a later cancellation gives the prepaid part back first.
-    A parcel that has failed is left out. What it was to collect is waived, so the others collect what they did.
+    What was prepaid comes off the last parcels, because a later cancellation gives the prepaid part back first. A
+    failed parcel is left out. Its amount is waived, so the other parcels' amounts do not change.
     """
     purchase = order.purchase
     if purchase.payment_mode is not PaymentMode.ON_DELIVERY or not order.shipments or order.cancellation_reason:

@@ -24,7 +24,7 @@ class Prepaid:
 class AttemptRecord:
     """One try at paying through a gateway. Its number is its place among the order's attempts, from 1."""
 
-    # None if a restore has lost it.
+    # The payment method, or None if it was lost in a restore.
     method: str | None
     gateway: str
     status: PaymentStatus = PaymentStatus.PENDING
@@ -37,7 +37,7 @@ class Authorization:
     """Money that the bank holds for the order."""
 
     authorized_at: datetime
-    # When it is captured if nothing has shipped by then.
+    # The time at which to capture the money, even if nothing has shipped.
     capture_by: datetime
     # It can be captured only once, so this amount stands even if more units are cancelled before the answer comes.
     capture_amount: Decimal | None = None
@@ -85,12 +85,12 @@ class SurplusStatus(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class SurplusPayment:
-    """What an attempt took after another had paid the order. It is no part of the balance: all of it goes back."""
+    """Money that an attempt took after another had paid the order. It is all refunded, and is not in the balance."""
 
     attempt: int
     taken: Collection
     status: SurplusStatus
-    # The gateway's refund of it. If the status is OWED or PAID_BY_STAFF, that refund has failed.
+    # The gateway's id for the refund of this payment. If the status is OWED or PAID_BY_STAFF, that refund failed.
     refund_reference: str | None = None
     refunded_at: datetime | None = None
     owed_since: datetime | None = None

@@ -1,4 +1,4 @@
-"""Records what an attempt took after another had paid the order. Payments gives it back, or says that staff must."""
+"""Records surplus payments, which an attempt took after another had paid. Payments refunds them, or else staff must."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -33,7 +33,7 @@ def on_found(order: Order, event: events.SurplusPaymentFound, now: datetime) -> 
 
 
 def _is_old_news(known: SurplusPayment, event: events.SurplusPaymentFound) -> bool:
-    """What is owed is paid only by another refund than the one that failed, as when staff use the dashboard."""
+    """Whether to ignore the event. A surplus that is owed is settled only by a new refund, not the one that failed."""
     if known.status is SurplusStatus.OWED and event.status == SurplusStatus.REFUNDED:
         return event.refund_reference is not None and event.refund_reference == known.refund_reference
     return known.status is SurplusStatus.PAID_BY_STAFF or event.status == SurplusStatus.REFUNDING

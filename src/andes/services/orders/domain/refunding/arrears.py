@@ -17,7 +17,7 @@ from andes.shared.phrases import Amount, phrase
 from andes_contracts import events
 from andes_contracts.enums import PaymentStatus, RefundOrigin, RefundStatus
 
-# It begins the id of a refund that staff paid in place of one that failed.
+# The id prefix of a refund that staff paid by hand in place of one that failed.
 BY_STAFF = "rf_staff_"
 WRITE_OFF = "rf_write_off"
 
@@ -29,9 +29,9 @@ def retry(order: Order, now: datetime) -> Decision:
 
 
 def settle(order: Order, expected: Decimal | None, now: datetime, *, write_off: bool = False) -> Decision:
-    """Records that staff have squared the order with the customer, outside Andes.
+    """Records that staff have paid or collected what was owed, outside Andes, or have written the debt off.
 
-    `expected` is what they saw owing, so that a refund which failed meanwhile is not settled unseen.
+    `expected` is the amount that staff saw. It must still match, so that a newer debt is not settled by accident.
     """
     owed, currency = order.owed_to_customer, order.purchase.currency
     if write_off and not order.debt:
@@ -61,7 +61,7 @@ def settle(order: Order, expected: Decimal | None, now: datetime, *, write_off: 
 
 
 def record_payment_by_staff(decision: Decision, refund_id: str, amount: Decimal, at: datetime) -> Decision:
-    """Staff have paid a refund that was due from them or, under a new id, what failed refunds had left owing."""
+    """Records a refund that staff paid by hand: one that was due from them or, under a new id, one that had failed."""
     known = next((refund for refund in decision.order.refunds if refund.id == refund_id), None)
     if known and not known.is_due_from_staff:
         return decision
@@ -71,7 +71,7 @@ def record_payment_by_staff(decision: Decision, refund_id: str, amount: Decimal,
 
 
 def settle_debt(decision: Decision, outcome: DebtOutcome, at: datetime) -> Decision:
-    """Ends what the customer owes, or what they are owed for a surplus payment. It does nothing if there is none."""
+    """Settles the customer's debt, or a surplus payment that is owed to them. Does nothing if nothing is owed."""
     order = decision.order
     amount = order.surplus_owed if outcome == "SURPLUS_PAID_BACK" else order.debt
     if not amount:

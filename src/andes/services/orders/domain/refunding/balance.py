@@ -15,39 +15,42 @@ ZERO = Decimal(0)
 class RefundKind(StrEnum):
     """Why the money goes back."""
 
-    # Of the whole order, or of what is left of it.
+    # The whole order, or what was left of it, was cancelled.
     CANCELLATION = "CANCELLATION"
     CANCELLED_UNITS = "CANCELLED_UNITS"
-    # Of a parcel that failed before it could collect its money.
+    # A parcel that was to be paid on delivery was lost or returned to the sender, so its amount is waived.
     UNPAID_PARCEL = "UNPAID_PARCEL"
-    # A request's flow granted it: a return if it has units, and otherwise goodwill.
+    # A flow granted the refund. It is for a return if it has units, and is a goodwill refund otherwise.
     REQUEST = "REQUEST"
     OVERPAYMENT = "OVERPAYMENT"
-    # It pays what earlier refunds have left owing.
+    # The refund pays what earlier refunds left unpaid, because they failed or were withheld.
     ARREARS = "ARREARS"
     WRITE_OFF = "WRITE_OFF"
 
 
 @dataclass(frozen=True, slots=True)
 class Refund:
-    """Money that the customer is let off or gets back. It goes to the prepaid part first, then comes off what is
-    still to be collected, and only then goes back the way that it came.
+    """Money that the customer gets back, or no longer has to pay.
+
+    It goes to the prepaid part first, then lowers what is still to be collected. The rest goes back by the order's
+    payment method.
     """
 
     id: str
     kind: RefundKind
-    # What goes back the way that it came. It can be 0, as when an outside refund has already paid all that is owed.
+    # The part that goes back by the order's payment method. It is 0 if, say, an outside refund has already paid it.
     amount: Decimal
     status: RefundStatus
     # The refunded quantity of each line, by line id.
     units: dict[str, int]
     created_at: datetime
-    # What the customer became owed with it. That is 0 for one which only pays an earlier debt, such as a retry.
+    # How much this refund adds to what the customer is owed. It is 0 if it only pays an earlier debt, as a retry does.
     owed: Decimal
     origin: RefundOrigin = RefundOrigin.ANDES
-    # The outside refunds that `amount` allows for. If payments finds another, it makes no refund and tells us.
+    # The outside refunds that were already deducted from `amount`. If payments finds any other, it makes no refund and
+    # sends `RefundSuperseded`.
     known_outside_refunds: tuple[str, ...] = ()
-    # The same for disputes.
+    # The disputes that were already deducted from `amount`. Payments checks them in the same way.
     known_disputes: tuple[str, ...] = ()
     # How often payments has declined to make this refund because it found another outside refund.
     times_superseded: int = 0
@@ -56,7 +59,7 @@ class Refund:
     accepted: bool = False
     # What goes back to gift cards and points, beside `amount`. It is always due from the partner.
     to_prepaid: Decimal = ZERO
-    # What had not been collected yet, and now never will be. It is no part of `owed`.
+    # The part that had not been collected yet, and now never will be. It is not included in `owed`.
     waived: Decimal = ZERO
     # Who pays `amount` if the status is DUE.
     payer: RefundPayer = RefundPayer.PARTNER
@@ -64,12 +67,12 @@ class Refund:
     reference: str | None = None
     paid_at: datetime | None = None
     failed_at: datetime | None = None
-    # The OMS has yet to be told of it.
+    # Whether the OMS must still be told of this refund.
     is_news_to_oms: bool = False
 
     @property
     def value(self) -> Decimal:
-        """All that it grants, whether that goes back or is never collected."""
+        """The refund's whole value: what is paid back plus what is waived."""
         return self.owed + self.waived
 
     @property
@@ -87,7 +90,10 @@ class Refund:
 
     @property
     def payments_id(self) -> str:
-        """Payments answers each id once and for good, so a superseded refund is asked for under a new one."""
+        """The id sent to payments.
+
+        Its answer to an id never changes, so a superseded refund is sent under a new one.
+        """
         return f"{self.id[:58]}.{self.times_superseded}" if self.times_superseded else self.id
 
 
@@ -99,7 +105,7 @@ class OutsideRefund:
     amount: Decimal
     found_at: datetime
     failed: bool = False
-    # It was a gift, so it pays none of what the customer is owed.
+    # Staff marked it as a gift, so it does not count toward what the customer is owed.
     goodwill: bool = False
     # When the gateway made it, if it says, and when we heard that it had failed.
     paid_at: datetime | None = None
@@ -124,7 +130,7 @@ class Dispute:
     method: str
     gateway: str
     attempt: int
-    # It is about a surplus payment, and so is no part of the balance.
+    # Whether it disputes a surplus payment, which is not part of the balance.
     is_surplus: bool = False
 
     @property
@@ -148,7 +154,7 @@ class Balance:
 
     @property
     def sent(self) -> Decimal:
-        """Our own refunds, with those that are still on their way."""
+        """The total of Andes's own refunds that have not failed, including pending ones and those to gift cards."""
         standing = (refund.amount for refund in self.refunds if refund.status is not RefundStatus.FAILED)
         return _sum(standing) + self.prepaid - self.prepaid_left
 
@@ -162,7 +168,7 @@ class Balance:
 
     @property
     def due_from_staff(self) -> Decimal:
-        """The part of `sent` that no gateway can pay, and that staff have yet to."""
+        """The part of `sent` that no gateway can pay, and that staff have not yet paid by hand."""
         return _sum(refund.amount for refund in self.refunds if refund.is_due_from_staff)
 
     @property
@@ -176,7 +182,7 @@ class Balance:
 
     @property
     def given_back(self) -> Decimal:
-        """All that the customer has had or is getting, by any route. A later refund withholds what this covers."""
+        """All that the customer has got back or is getting, by any route. Later refunds deduct any excess in it."""
         return self.outside + self.sent + self.disputed
 
     @property
@@ -185,12 +191,15 @@ class Balance:
 
     @property
     def due_to_customer(self) -> Decimal:
-        """What the customer should end with. Outside refunds count toward it, and it never passes what was paid."""
+        """The total that the customer should get back, including through outside refunds.
+
+        It is at most what they paid.
+        """
         return min(self.paid, self.owed + self.goodwill)
 
     @property
     def unpaid(self) -> Decimal:
-        """What the customer is owed and no refund is bringing. Only a failed refund leaves any."""
+        """What the customer is owed beyond all refunds made or pending. It is 0 unless a refund has failed."""
         return max(ZERO, self.due_to_customer - self.given_back)
 
     @property
@@ -200,7 +209,7 @@ class Balance:
 
     @property
     def refunded_in_excess(self) -> Decimal:
-        """The part of `excess` that is not owed to disputes."""
+        """The part of `excess` that comes from refunds and not from disputes."""
         return max(ZERO, self.outside + self.sent - self.due_to_customer)
 
     @property

@@ -36,7 +36,10 @@ def on_changed(order: Order, event: events.DisputeChanged, now: datetime) -> Dec
 
 
 def _is_news(known: Dispute, heard: Dispute) -> bool:
-    """A win is final. A lost dispute can be opened again on appeal, so there the later word counts."""
+    """Whether `heard` replaces `known`.
+
+    A win is final. A lost dispute can reopen on appeal, so the later status wins.
+    """
     if known.status in (heard.status, DisputeStatus.WON):
         return False
     return heard.status is DisputeStatus.WON or heard.changed_at > known.changed_at

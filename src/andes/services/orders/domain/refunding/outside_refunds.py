@@ -41,6 +41,6 @@ def mark_as_goodwill(order: Order, refund_id: str | None, now: datetime) -> Deci
 
 
 def _put(order: Order, refund: OutsideRefund, now: datetime) -> Decision:
-    """If the refund no longer counts toward what we owe, what was withheld because of it is paid now."""
+    """Adds or replaces an outside refund. If it has stopped counting, what was withheld because of it is paid now."""
     by_reference = {each.reference: each for each in (*order.outside_refunds, refund)}
     return refunds.rebalance(order, replace(order, outside_refunds=tuple(by_reference.values())), now)

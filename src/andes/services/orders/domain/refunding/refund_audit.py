@@ -24,7 +24,7 @@ def faults(order: Order) -> Iterator[Phrase]:
         return abs(amount - exact) >= money.smallest_unit(purchase.currency) * max(len(units), 1)
 
     left, unrefunded = purchase.total, order.ordered_units()
-    # A cancellation is refunded in two goes if the charge comes in after the prepaid part has gone back.
+    # A cancellation has two refunds if the charge arrives after the prepaid part was refunded. The last is checked.
     closing = next((refund for refund in reversed(order.refunds) if refund.kind is RefundKind.CANCELLATION), None)
     unreturned = order.balance.paid - (order.pickup.repaid if order.pickup else 0)
     for refund in order.refunds:

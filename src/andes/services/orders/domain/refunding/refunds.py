@@ -1,4 +1,4 @@
-"""Rules for giving money back. They run under the order's lock, which is what keeps the sum in bounds."""
+"""Rules for refunds. They run under the order's lock, so that refunds cannot add up to more than was paid."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -16,17 +16,17 @@ from andes.shared.frozen import replace
 from andes_contracts import events
 from andes_contracts.enums import PaymentMode, RefundOrigin, RefundPayer, RefundStatus
 
-# The id of the refund that a cancellation makes. Money that comes in after that goes back under this id and a number.
+# The id of a cancellation's refund. Money that arrives later is refunded under this id with a number added.
 CANCELLATION = "rf_cancellation"
 OVERPAYMENT = "rf_overpayment"
-# These begin the id of a refund of cancelled units, and of one that pays an earlier debt.
+# Id prefixes for refunds of cancelled units, of earlier debts, and of failed parcels that were to be paid on delivery.
 CANCELLED_UNITS = "rf_lines_"
 ARREARS = "rf_arrears_"
 UNPAID_PARCEL = "rf_parcel_"
 
 
 def request(decision: Decision, refund_id: str, amount: Decimal, units: Mapping[str, int], now: datetime) -> Decision:
-    """A refund whose amount a flow has chosen."""
+    """Checks and grants a refund whose amount a flow has chosen, or raises CommandRefused."""
     order = decision.order
     if any(refund.id == refund_id for refund in order.refunds):
         return decision
@@ -43,7 +43,7 @@ def request(decision: Decision, refund_id: str, amount: Decimal, units: Mapping[
 def on_request(
     decision: Decision, refund_id: str, amount: Decimal, units: Mapping[str, int], now: datetime
 ) -> Decision:
-    """Grants what the caller has checked. The amount may be 0, for goods that cost nothing."""
+    """Grants a request's refund, which the caller has already checked. The amount may be 0, for free goods."""
     reducible = _reducible_on_request(decision.order)
     decision = _grant(decision, refund_id, RefundKind.REQUEST, amount, units, now, reducible)
     return put(decision, replace(decision.order.refunds[-1], is_news_to_oms=True))
@@ -62,7 +62,7 @@ def most_on_request(order: Order) -> Decimal:
 
 
 def _reducible_on_request(order: Order) -> Decimal:
-    """A request may lower a debt, or a capture that is under way. What a later parcel or capture collects stands."""
+    """How much a request may waive: a debt or a capture under way, but not what a later parcel or capture collects."""
     is_capture_begun = order.payment_authorization is not None and not order.untouched_authorization
     return order.uncollected if is_capture_begun else ZERO
 
@@ -79,7 +79,7 @@ def of_cancelled_units(decision: Decision, name: str, units: Counter[str], now: 
 
 
 def of_unpaid_parcel(decision: Decision, name: str, units: Counter[str], waived: Decimal, now: datetime) -> Decision:
-    """For a failed parcel that was to collect `waived`. If its units cost more, the rest was prepaid, and goes back."""
+    """Waives the amount that a failed parcel was to collect on delivery, and refunds the prepaid rest of its price."""
     order, refund_id = decision.order, f"{UNPAID_PARCEL}{name}"
     units = units & unrefunded_units(order)
     prepaid = max(ZERO, min(worth(order, units) - waived, order.balance.prepaid))
@@ -94,7 +94,7 @@ def of_unpaid_parcel(decision: Decision, name: str, units: Counter[str], waived:
 
 
 def of_the_rest(decision: Decision, now: datetime) -> Decision:
-    """Refunds all that the customer paid and has not yet been granted."""
+    """Refunds everything that the customer paid and that no earlier refund covers."""
     order = decision.order
     owed = order.balance.paid - order.balance.owed
     is_first = all(refund.id != CANCELLATION for refund in order.refunds)
@@ -105,7 +105,7 @@ def of_the_rest(decision: Decision, now: datetime) -> Decision:
 
 
 def of_overpayment(decision: Decision, now: datetime) -> Decision:
-    """A capture has taken money that the customer was let off meanwhile. So what was waived is refunded instead."""
+    """Refunds what a capture took in excess. Amounts that were waived while it was under way become real refunds."""
     too_much = decision.order.collected - decision.order.amount_to_pay
     for refund in reversed(decision.order.refunds):
         if (share := min(refund.waived, too_much)) > 0 and not refund.amount:
@@ -114,7 +114,7 @@ def of_overpayment(decision: Decision, now: datetime) -> Decision:
             decision = _send(decision, replace(refund, origin=RefundOrigin.ANDES))
     if too_much <= 0:
         return decision
-    # Staff had collected the same money as a debt. It goes back to the card, whatever was prepaid.
+    # The rest was paid twice, since staff had collected it as a debt. It goes to the card, not to a prepaid part.
     amount = _less_what_was_had(decision.order, too_much)
     return _send(decision, Refund(OVERPAYMENT, RefundKind.OVERPAYMENT, amount, RefundStatus.PENDING, {}, now, too_much))
 
@@ -141,7 +141,7 @@ def _grant(
     now: datetime,
     reducible: Decimal = ZERO,
 ) -> Decision:
-    """Of what the prepaid part does not cover, up to `reducible` is waived, and only the rest is paid back."""
+    """Grants a refund of `value`: first to the prepaid part, then by waiving up to `reducible`, then as money back."""
     waived = min(max(ZERO, value - decision.order.balance.prepaid_left), reducible)
     amount = max(_less_what_was_had(decision.order, value - waived), _prepaid_share(decision.order, value - waived))
     refund = Refund(refund_id, kind, amount, RefundStatus.PENDING, dict(units), now, value - waived, waived=waived)
@@ -150,12 +150,12 @@ def _grant(
 
 
 def _less_what_was_had(order: Order, owed: Decimal) -> Decimal:
-    """Whatever the customer has already had beyond their due, as from a dispute, is withheld."""
+    """How much of `owed` to pay, after deducting what the customer has already got back in excess, as by a dispute."""
     return max(ZERO, min(owed, order.balance.refundable) - order.balance.excess)
 
 
 def _prepaid_share(order: Order, owed: Decimal) -> Decimal:
-    """A dispute takes back only what the card paid, so it withholds nothing that goes to a gift card."""
+    """How much of `owed` goes to the prepaid part. Disputes do not lower it, since they take back only card money."""
     balance = order.balance
     return min(balance.prepaid_left, min(owed, balance.refundable) - balance.refunded_in_excess)
 
@@ -174,7 +174,7 @@ def _pay(decision: Decision, refund: Refund) -> Decision:
 
 
 def _send(decision: Decision, refund: Refund) -> Decision:
-    """Gives the refund's `amount` back the way that it came."""
+    """Has the refund's `amount` paid by whoever has the money: the gateway, the partner or staff."""
     order = decision.order
     if not refund.amount:
         return put(decision, replace(refund, status=RefundStatus.SUCCEEDED))
@@ -203,7 +203,7 @@ def _make_due(decision: Decision, refund: Refund, payer: RefundPayer) -> Decisio
 
 
 def _less_what_staff_need_not_pay(decision: Decision) -> Decision:
-    """Staff may use the gateway's dashboard to pay what is due from them. They must not then pay it by hand too."""
+    """Lowers the refunds due from staff by any excess, as from the gateway's dashboard, so that none is paid twice."""
     for refund in decision.order.refunds:
         if refund.is_due_from_staff and (had := min(refund.amount, decision.order.balance.excess)):
             status = refund.status if had < refund.amount else RefundStatus.SUCCEEDED
@@ -212,9 +212,9 @@ def _less_what_staff_need_not_pay(decision: Decision) -> Decision:
 
 
 def rebalance(before: Order, after: Order, now: datetime) -> Decision:
-    """Follows a change in what the customer has had from an outside refund or a dispute.
+    """Adjusts the refunds after an outside refund or a dispute has changed what the customer has got back.
 
-    If they have had more, less is due from staff. If they have had less, what was withheld is paid now.
+    If they have got more, less is due from staff. If they have got less, what was withheld is paid now.
     """
     decision = _less_what_staff_need_not_pay(Decision(after))
     return of_arrears(decision, decision.order.balance.unpaid - before.balance.unpaid, now)
@@ -258,9 +258,9 @@ def announce_reduction(decision: Decision, refund_id: str) -> Decision:
 
 
 def _totals(order: Order) -> tuple[str, str]:
-    """What has been refunded and what has been waived, by which the CRM lowers the purchase."""
+    """The order's refunded and waived totals, which the CRM subtracts from the customer's purchase."""
     balance, text = order.balance, order.purchase.text
-    # An outside refund can replace one that is on its way, and no later event would then lower the total.
+    # Leave out what an outside refund may yet replace of a pending one, since no later event would lower the total.
     pending = balance.total(RefundStatus.PENDING, origin=RefundOrigin.ANDES)
     replaced = min(balance.refunded - balance.due_to_customer, pending)
     overpaid = sum(refund.owed for refund in order.refunds if refund.kind is RefundKind.OVERPAYMENT)
@@ -319,7 +319,7 @@ def on_owed(order: Order, outcome: events.RefundOwed) -> Decision:
 
 
 def on_superseded(order: Order, outcome: events.RefundSuperseded) -> Decision:
-    """Payments found an outside refund or a dispute, and so made none. We ask again for what is left to pay."""
+    """Requests a refund again for what is left, after payments skipped it for a new outside refund or dispute."""
     refund = _answered(order, outcome.refund_id)
     if refund is None or refund.status is not RefundStatus.PENDING:
         return Decision(order)

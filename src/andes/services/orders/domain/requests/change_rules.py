@@ -1,7 +1,7 @@
 """Rules for cancelling some of an order's units, and for changing its address.
 
-The OMS decides whether a change or the dispatch came first. It is asked about one change at a time, so it and the order
-take the changes in the same sequence.
+Only the OMS knows whether a change comes in time to stop a dispatch. It is asked about one change at a time, so that
+the OMS and the order apply changes in the same sequence.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ from andes_contracts.enums import CancellationReason, OmsSync, OrderStatus
 
 
 def request(order: Order, change: OrderChange) -> Decision:
-    """Queues the change, or raises Refused. `follow_up` then takes it as far as it can go."""
+    """Queues the change, or raises CommandRefused. `follow_up` then applies it, or asks the OMS."""
     if order.change(change.id):
         return Decision(order)
     if code := _why_not(order, change):
@@ -46,7 +46,7 @@ def on_lines_cancelled(order: Order, event: events.OmsLinesCancelled, now: datet
         return Decision(order)
     change = replace(change, oms_agreed=True, oms_refusal=None, refusal=None)
     if order.by_sku(change.units) - order.by_sku(order.open_units()):
-        # A store has reported a parcel that the OMS knew nothing of.
+        # Some of the units have shipped, in a parcel that a store reported and the OMS did not know of.
         if order.by_sku(change.units) & order.by_sku(order.open_units()):
             # The OMS has also stopped units that the order still waits for, so nothing would ever ship them.
             order = parcel_tasks.opened(order, TaskKind.CANCELLED_AFTER_SHIPPING, change.id, now)
@@ -63,16 +63,17 @@ def on_lines_cancelled(order: Order, event: events.OmsLinesCancelled, now: datet
 
 
 def on_address_changed(order: Order, event: events.OmsAddressChanged, now: datetime) -> Decision:
-    """A parcel of the WMS that we have heard of meanwhile left after the OMS had agreed, and so has the new address.
+    """Completes a change of address that the OMS has accepted, or has it undone if it came too late.
 
-    The OMS knows nothing of a parcel that a store has reported, so there its agreement came too late.
+    A parcel that the WMS has reported meanwhile left after the OMS accepted, so it has the new address. But the OMS
+    does not know of parcels that stores report, so those left with the old one.
     """
     change = order.asked_change
     if change is None or change.id_for_oms != event.change_id:
         return Decision(order)
     if change.is_being_undone:
         return _end(Decision(order), change, ChangeStatus.REFUSED, now, refusal="ALREADY_SHIPPED")
-    # We do not know the address that an imported order had.
+    # An imported order's change cannot be undone, because Andes never had its old address.
     if any(not parcel.is_known_to_wms for parcel in order.shipments) and not order.is_imported:
         change = replace(change, is_being_undone=True)
         return _put(Decision(order), change).send(messages.change_in_oms(order, change))
@@ -84,7 +85,7 @@ def on_refused(order: Order, event: events.OmsChangeRefused, now: datetime) -> D
     if change is None or change.id_for_oms != event.change_id:
         return Decision(order)
     if change.is_being_undone:
-        # The OMS keeps the new address, so the order must have it too.
+        # The OMS refused to undo the change, so the order takes the new address too.
         return _done(Decision(order), replace(change, oms_agreed=True), now)
     code = _why_not(order, change) or ("ALREADY_SHIPPED" if event.refusal_code == "SHIPPED" else "OMS_REFUSED")
     change = replace(change, oms_agreed=False, oms_refusal=event.refusal_code)
@@ -109,23 +110,23 @@ def _why_not(order: Order, change: OrderChange) -> str | None:
 
 
 def _advance(order: Order, change: OrderChange, now: datetime) -> Decision | None:
-    """None if the change must go on waiting."""
+    """Takes a queued change one step further, or returns None if it must go on waiting."""
     if code := _why_not(order, change):
         return _end(Decision(order), change, ChangeStatus.REFUSED, now, refusal=code)
     if order.status in UNCONFIRMED and not order.oms_order_id:
         return _without_the_oms(order, change, now)
     if order.oms_refusal:
-        # It has refused the order itself, and only an operator can end that.
+        # The OMS has refused to register the order, so it cannot be asked about a change until an operator retries.
         return _end(Decision(order), change, ChangeStatus.REFUSED, now, refusal="OMS_REFUSED")
     if order.oms_sync is not OmsSync.SYNCED or order.cancellation_requested:
         return None
-    # The OMS is told where, or it might keep a unit that we release and stop one that we go on holding.
+    # Name the locations, or the OMS could cancel a unit at one location while we release a unit at another.
     change = replace(change, status=ChangeStatus.ASKED, at_stores=allocations.to_cancel(order, change.units))
     return _put(Decision(order), change).send(messages.change_in_oms(order, change))
 
 
 def _without_the_oms(order: Order, change: OrderChange, now: datetime) -> Decision | None:
-    """The OMS has never heard of the order, so nobody has to agree."""
+    """Applies a change to an order that the OMS does not have yet, or returns None if the change must wait."""
     if change.is_of_address:
         return _done(Decision(order), change, now)
     if _ends_the_order(order, change):
@@ -145,7 +146,7 @@ def _reason(change: OrderChange) -> CancellationReason:
 
 
 def _cancelled(before: Order, decision: Decision, change: OrderChange, now: datetime) -> Decision:
-    """`decision` has cancelled the change's units."""
+    """Marks the change as done, with the amount and the refund that `decision` gave for its units."""
     order = decision.order
     amount = order.balance.owed - before.balance.owed + before.uncollected - order.uncollected
     refund_id = order.refunds[-1].id if len(order.refunds) > len(before.refunds) else None
@@ -169,7 +170,7 @@ def _put(decision: Decision, change: OrderChange) -> Decision:
 
 
 def _tell_oms_of_refunds(decision: Decision) -> Decision:
-    """A goodwill refund can come before the OMS has the order."""
+    """Tells the OMS of requests' refunds once it has the order. A goodwill refund can be granted before that."""
     for refund in decision.order.refunds:
         if refund.is_news_to_oms and decision.order.oms_order_id:
             decision = refunds.put(decision, replace(refund, is_news_to_oms=False))

@@ -20,24 +20,24 @@ _Refunding = events.RefundOrder | events.ReturnGoods
 Command = _Refunding | events.CancelOrder | events.CancelOrderLines
 Answer = events.OrderCommandAnswered
 
-# Units do not count as cancelled until they are on sale again, and the customer will not be charged for them.
+# A cancellation is still pending during these steps: its units are not yet on sale again, or could still be charged.
 _STILL_CANCELLING = (Step.RELEASE, Step.LINE_RELEASE, Step.STOCK_CHECK, Step.PAYMENT, Step.VOID, Step.OMS_AMOUNT)
 
 
 def execute(command: Command, order: Order, now: datetime) -> Decision:
-    """Applies the command to the order, or raises Refused. The caller runs it once for each command."""
+    """Applies the command to the order, or raises CommandRefused. The caller runs it once for each command."""
     if isinstance(command, events.CancelOrder):
         return _cancel(order, command, now)
     if isinstance(command, events.CancelOrderLines):
         return _cancel_lines(order, command, now)
     if _refund_for(command, order):
-        # The gateway failed this action's refund, and an operator has retried the request. The debt stands already.
+        # An operator has retried the request because its refund failed. The debt is recorded, so only pay it.
         return arrears.retry(order, now)
     return _take_back(order, command, now) if isinstance(command, events.ReturnGoods) else _refund(order, command, now)
 
 
 def action_of(command_id: str) -> str:
-    """Names the request's action. An operator's retry changes only the last part of a command's id."""
+    """The id of the flow action that sent a command. A retry changes only the last part of the command's id."""
     return command_id.rpartition("_")[0]
 
 
@@ -46,13 +46,13 @@ def _refund(order: Order, command: events.RefundOrder, now: datetime) -> Decisio
         raise CommandRefused("ORDER_CHANGED")
     amount = Decimal(command.amount)
     decision = refunds.request(Decision(order), _refund_id(command), amount, lookup.units_of(command.lines), now)
-    # This comes second, so that a refund which nobody could approve is not refused as merely too large.
+    # The limit is checked last, so that an invalid refund is refused as invalid and not as OVER_LIMIT.
     _check_limit(order, amount, command.limits)
     return decision
 
 
 def _take_back(order: Order, command: events.ReturnGoods, now: datetime) -> Decision:
-    """Price and limit are worked out here, under the order's lock, so a return that races others never starts again."""
+    """Refunds a return. Its price and limit are worked out under the order's lock, so racing returns need no retry."""
     units = lookup.units_of(command.lines)
     if code := lookup.why_not_returnable(order, units):
         raise CommandRefused(code)
@@ -77,7 +77,7 @@ def _cancel_lines(order: Order, command: events.CancelOrderLines, now: datetime)
 
 
 def answer(command: Command, order: Order) -> Answer:
-    """Where a command that was carried out now stands."""
+    """The current answer to a command that was already carried out."""
     standing = _standing(command, order)
     if standing.outcome == CommandOutcome.FAILED:
         standing.failure_code = order.refund_failure_code
@@ -154,7 +154,7 @@ def refusal(command: Command | events.LookUpOrder, code: str) -> Answer:
 def _cancel(order: Order, command: events.CancelOrder, now: datetime) -> Decision:
     decision = Decision(order)
     if order.cancellation_reason and order.balance.unpaid:
-        # The gateway failed the cancellation's own refund.
+        # The order is already cancelled but its refund failed, so the refund is retried.
         return arrears.retry(order, now)
     if order.cancellation_reason or order.shipments:
         return decision

@@ -43,7 +43,7 @@ def look_up(order: Order, command: events.LookUpOrder, now: datetime) -> events.
 
 
 def _quote(order: Order, units: Counter[str], asked: str | None, *, may_be_free: bool) -> events.ReturnQuote:
-    """For returning these units or, if there are none, for refunding the amount that is asked."""
+    """Quotes the refund for returning these units or, if there are none, for the amount that is asked."""
     amount, why_not = Decimal(0), ""
     if asked is not None and not units:
         why_not = refunds.why_not(order, Decimal(asked)) or ""
@@ -77,7 +77,7 @@ def refund_for_returning(order: Order, units: Counter[str]) -> Decimal:
 
 
 def refunded_after(order: Order, amount: Decimal) -> Decimal:
-    """What a flow's limit is compared with. What earlier requests took off a debt counts, as a refund would."""
+    """The refunded total that a flow's limit applies to. Amounts that earlier requests waived count as refunded."""
     return order.balance.refunded_after(amount) + sum(each.waived for each in order.refunds if each.was_requested)
 
 

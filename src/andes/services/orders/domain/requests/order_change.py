@@ -1,4 +1,4 @@
-"""A request's wish to cancel some of an order's units, or to change its address."""
+"""A change that a request asks for: cancelling some of an order's units, or changing its address."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,7 +9,7 @@ from andes.services.orders.domain.refunding.balance import ZERO
 
 
 class ChangeStatus(StrEnum):
-    # The OMS has not been asked yet, because it lacks the order or has another question about it to answer.
+    # The OMS has not been asked yet, because it does not have the order, or must first answer an earlier question.
     QUEUED = "QUEUED"
     ASKED = "ASKED"
     DONE = "DONE"
@@ -30,17 +30,17 @@ class OrderChange:
     # What the OMS said. None if it has not answered, or was never asked.
     oms_agreed: bool | None = None
     oms_refusal: str | None = None
-    # The OMS took the address too late, and is asked to go back to the one before.
+    # The OMS accepted the new address after a parcel had left, and is being asked to restore the old one.
     is_being_undone: bool = False
-    # The code that flows gets as the reason.
+    # Why the change was refused, as the code that flows gets.
     refusal: str | None = None
-    # What the customer got back or was let off, and the refund that did it, if any.
+    # The amount that was refunded or waived for the units, and the id of that refund, if there is one.
     amount: Decimal = ZERO
     refund_id: str | None = None
 
     @property
     def id_for_oms(self) -> str:
-        """The OMS answers each id once and for good, so undoing a change needs another."""
+        """The id sent to the OMS. Its answer to an id never changes, so undoing a change needs a new one."""
         return f"{self.id}.undo" if self.is_being_undone else self.id
 
     @property

@@ -1,4 +1,4 @@
-"""Brings an order to its end, whichever rule settles its last unit, or because staff say what became of it."""
+"""Ends an order once its last unit is delivered, cancelled or lost, or when staff say what became of it."""
 
 from datetime import datetime
 
@@ -26,7 +26,7 @@ def follow_up(decision: Decision, now: datetime) -> Decision:
 
 
 def as_staff(order: Order, notice: Notice, failure: Failure | None, now: datetime) -> Decision:
-    """One parcel has arrived or failed or, if the notice names none, all the units that have reached no end."""
+    """Records staff's word that a parcel arrived or failed. If they name none, it applies to all outstanding units."""
     named, under_way = notice.mention.shipment_id, order.parcels_under_way()
     if named:
         match = parcel_matching.whole(parcel for parcel in under_way if parcel.id == named)

@@ -1,6 +1,6 @@
-"""Rules for parcels that are lost or returned to the sender. Their units are refunded, and stay shipped.
+"""Rules for parcels that are lost or returned to the sender. Their units are refunded, and still count as shipped.
 
-Inventory needs no word of a failure: units that come back are on sale again once their location counts them.
+Inventory is not told: units that come back go on sale again when their location counts them.
 """
 
 from collections import Counter
@@ -29,7 +29,7 @@ def on_report(order: Order, report: FailureReport, now: datetime) -> Decision:
 
 
 def retry_early_reports(decision: Decision, now: datetime) -> Decision:
-    """Applies the failures that were reported before their parcel's dispatch, if that has come."""
+    """Applies the failures that were reported before their parcel's dispatch, once that dispatch is known."""
     for task in parcel_tasks.open_of(decision.order, TaskKind.UNKNOWN_PARCEL):
         assert task.report is not None
         if isinstance(found := failure_matching.find(decision.order, task.report), Match):
@@ -39,12 +39,12 @@ def retry_early_reports(decision: Decision, now: datetime) -> Decision:
 
 
 def record(decision: Decision, report: FailureReport, match: Match, now: datetime) -> Decision:
-    """Gives up the match's units, unless they have failed or arrived already."""
+    """Marks the matched units as failed and refunds them, unless they have already failed or arrived."""
     before, notice = decision.order, report.notice
     order, under_way = before, {parcel.id for parcel in before.parcels_under_way()}
     for parcel in before.shipments:
         delivered_at = None if parcel.failure else before.deliveries.get(parcel.id)
-        # A failure from before the delivery is old news: the parcel was found.
+        # A failure after the delivery needs staff. One dated before it is ignored, since the parcel was found.
         if parcel.id in match.known and delivered_at and delivered_at <= notice.at:
             order = parcel_tasks.opened(order, TaskKind.FAILED_AFTER_DELIVERY, parcel.id, now, report)
     known = {parcel_id: units for parcel_id, units in match.known.items() if parcel_id in under_way}
@@ -60,7 +60,7 @@ def record(decision: Decision, report: FailureReport, match: Match, now: datetim
 
 
 def cancel_if_nothing_arrived(decision: Decision, now: datetime) -> Decision:
-    """Refunds the rest, which has the charges. No stock is released, since all that the order still holds has left."""
+    """Cancels an order whose parcels all failed, and refunds its charges. Its units have left, so none is released."""
     if not _has_failed_whole(decision.order):
         return decision
     decision = rules.cancel(decision, CancellationReason.UNDELIVERED, now)
@@ -74,15 +74,15 @@ def _give_up(decision: Decision, failed: Shipment, now: datetime) -> Decision:
     decision = decision.announce(
         events.OrderParcelFailed(**decision.next_header(), shipment=messages.shipment_of(after, failed))
     )
-    # An order that is cancelled has had all of its money back, and one that is about to be gets it in one refund.
-    # That must not depend on how soon inventory released cancelled units, or a restore would refund differently.
+    # A cancelled order is already refunded, and one that fails whole gets a single refund below. An order with
+    # cancelled units is refunded by parcel, so that a restore gives the same refunds however soon those were released.
     if not before.cancellation_reason and (before.cancellations or not _has_failed_whole(after)):
         decision = _refund(decision, failed, now)
     return cancel_if_nothing_arrived(decision.with_order(replace(decision.order, shipments=after.shipments)), now)
 
 
 def _refund(decision: Decision, parcel: Shipment, now: datetime) -> Decision:
-    """Call it before the order records the failure, which changes the units' worth."""
+    """Refunds a failed parcel. Call it before the order records the failure, which changes the units' worth."""
     order, units = decision.order, Counter(parcel.units)
     name = f"failed_{1 + sum(each.failure is not None for each in order.shipments)}"
     if order.purchase.payment_mode is not PaymentMode.ON_DELIVERY:
@@ -92,7 +92,7 @@ def _refund(decision: Decision, parcel: Shipment, now: datetime) -> Decision:
 
 
 def _has_failed_whole(order: Order) -> bool:
-    """Cancelled units must be back in stock first, because nothing releases them once the order is cancelled."""
+    """Whether every parcel has failed. It also waits for cancelled units to be released, as nothing does that later."""
     if order.status is not OrderStatus.DISPATCHED or order.cancellation_reason:
         return False
     has_failed = all(parcel.failure and parcel.id not in order.deliveries for parcel in order.shipments)

@@ -10,7 +10,7 @@ from andes.services.orders.domain.shipping.shipment import Notice, Shipment
 
 
 def find(order: Order, report: FailureReport) -> Match | TaskKind:
-    """The units that the report means, which may have failed or arrived already, or else what staff must find out."""
+    """Returns the units that the report means, even if they have failed or arrived, or a task for staff if unclear."""
     notice, units = report.notice, Counter(report.units)
     if named := parcel_matching.named_by(order, notice):
         return _among(order, named, units) if units else parcel_matching.whole(named)
@@ -18,7 +18,7 @@ def find(order: Order, report: FailureReport) -> Match | TaskKind:
     holding = [parcel for parcel in known if not units or order.by_sku(parcel.units) & units]
     possible = [parcel for parcel in holding if not parcel_matching.is_plainly_another(parcel, notice)]
     if not possible and not (unshipped & units if units else unshipped):
-        # No other parcel is to come.
+        # No more parcels will ship, so the report must mean a known one, even if its ids differ.
         possible = holding
     if units:
         return _with_lines(order, possible, units, unshipped)
@@ -59,7 +59,7 @@ def _with_lines(
 
 
 def _among(order: Order, parcels: list[Shipment], units: Counter[str]) -> Match | TaskKind:
-    """Units that have failed already are taken first, so that a repeat refunds no more."""
+    """Matches the units within these parcels. Failed ones come first, so that a repeated report refunds nothing."""
     in_turn = sorted(parcels, key=lambda parcel: (not parcel.failure, parcel.id in order.deliveries))
     match = _take(order, in_turn, units)
     return TaskKind.WHICH_PARCEL if match.new else match

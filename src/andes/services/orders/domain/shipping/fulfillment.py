@@ -41,7 +41,7 @@ def on_delivery(order: Order, delivery: events.DeliveryConfirmed) -> Decision:
 
 
 def _with_delivery(decision: Decision, wms_id: str, at: datetime) -> Decision:
-    """We may know the WMS's parcel by a store's id for it. If it is unknown, its delivery waits under the WMS's."""
+    """Records a delivery from the WMS. If its parcel is not known yet, the delivery is kept under the WMS's id."""
     order, mention = decision.order, Mention(WMS, False, wms_id)
     known = parcel_matching.unless_failed([shipment for shipment in order.shipments if mention in shipment.mentions])
     arrived = [shipment.id for shipment in known] or [wms_id]
@@ -78,12 +78,12 @@ def retry_registration(order: Order) -> Decision:
         raise Impossible(phrase("the OMS had this order before it was imported"))
     if not order.is_being_served or order.cancellation_requested:
         raise Impossible(phrase("only a confirmed order that is not being cancelled can be registered again"))
-    # A refusal can outlive the attempt that the OMS took, and then nothing else would end the order's wait.
+    # A shipped order may be retried only if it still shows an earlier refusal, which nothing else would clear.
     if order.shipments and not order.oms_refusal:
         raise Impossible(phrase("this order has shipped, and the OMS has not refused it"))
     cancelled_by_oms = order.cancellations.keys() - order.cancellations_before_the_oms
     if cancelled_by_oms and order.oms_refusal and not order.oms_sequence:
-        # The OMS has cancelled some of its units, so it took a later attempt than the one that it refused.
+        # The OMS has cancelled some units, so it has the order: a later attempt succeeded after the refused one.
         return Decision(replace(order, oms_sync=OmsSync.SYNCED, oms_refusal=None))
     if cancelled_by_oms:
         raise Impossible(phrase("part of this order has been refunded, and the OMS would ship that too"))
@@ -134,7 +134,7 @@ def _cancel_units(
             decision = decision.with_order(order)
         if not order.open_units() or not gives_up_the_rest:
             return decision
-        # The OMS has not heard of the parcels that a store reported. It gives up all that it thinks is left.
+        # The OMS cancelled all that it thinks is left, not knowing of the stores' parcels. Cancel what is really left.
         units = order.open_units()
     units = _not_yet_refunded(order, units)
     if units == standing and not order.shipments:
@@ -166,7 +166,7 @@ def _not_yet_refunded(order: Order, named: Counter[str]) -> Counter[str]:
 
 
 def _reallocated(order: Order, standing: Counter[str]) -> tuple[Shipment, ...]:
-    """The OMS may cancel the very line that a parcel was taken to fill. Those units move to another line of the SKU.
+    """Moves shipped units to another line of the same SKU, if the OMS cancels the line that we had assigned them to.
 
     Parcels still on their way move first, so that a line which the customer has returned stays delivered.
     """

@@ -1,7 +1,8 @@
 """Decides which of an order's known parcels a notice is about, so that no unit is counted twice.
 
-The WMS, a store and a carrier may each tell of the same parcel, under ids of their own. So each parcel remembers who
-has mentioned it. A source's second notice is about other units than its first, but another source's may not be.
+The WMS, a store and a carrier may each report the same parcel, under their own ids. So each parcel records which
+sources have mentioned it. A second notice from one source is about new units, but a notice from another source may be
+about the same ones.
 """
 
 from collections import Counter
@@ -27,12 +28,12 @@ class Share(NamedTuple):
     """The part of an order that a notice with no lines can be about."""
 
     parcels: list[Shipment]
-    # By SKU.
+    # The units that have not shipped, by SKU.
     unshipped: Counter[str]
 
 
 def share_of(order: Order, store_id: str | None) -> Share:
-    """A location of a split order speaks of its own units. Any other location may have taken over the whole order."""
+    """The part of the order that a store's notice can mean: its own allocation, or any part if it has none."""
     everything = Share(list(order.shipments), order.by_sku(order.open_units()))
     if store_id is None or len(order.store_ids) == 1:
         return everything
@@ -45,7 +46,7 @@ def share_of(order: Order, store_id: str | None) -> Share:
 
 
 def allocate(order: Order, by_sku: Mapping[str, int], room: Counter[str]) -> dict[str, int]:
-    """The WMS speaks of SKUs, and a SKU may stand on several lines. They are filled in order."""
+    """Spreads units by SKU over the order's lines, in order, giving each line at most its `room`."""
     left, units = Counter(by_sku), {}
     for line in order.purchase.lines:
         if taken := min(left[line.sku], room[line.id]):
@@ -71,7 +72,10 @@ def whole(parcels: Iterable[Shipment], new: Mapping[str, int] | None = None) -> 
 
 
 def unless_failed(parcels: Sequence[Shipment]) -> list[Shipment]:
-    """A delivery is about a parcel that was given up only if it can be about no other."""
+    """Leaves out failed parcels, unless all have failed.
+
+    A delivery is matched to a failed one only as a last resort.
+    """
     return [parcel for parcel in parcels if not parcel.failure] or list(parcels)
 
 
@@ -103,13 +107,13 @@ def is_plainly_another(parcel: Shipment, notice: Notice) -> bool:
 
 
 def _left_elsewhere(parcel: Shipment, notice: Notice) -> bool:
-    """A delivery's store proves nothing, since a parcel may be sent to a store and collected there."""
+    """Whether a dispatch names another store than the parcel's. A delivery's store may be just the pickup point."""
     stores = {parcel.store_id, notice.store_id} - {None}
     return len(stores) > 1 and notice.mention.is_dispatch
 
 
 def _has_another_id(parcel: Shipment, notice: Notice) -> bool:
-    """One source does not give one parcel two ids."""
+    """Whether the notice's source knows this parcel by another id, in which case it means another parcel."""
     source, given = notice.mention.source, notice.mention.shipment_id
     return given is not None and any(m.source == source and m.shipment_id not in (None, given) for m in parcel.mentions)
 
@@ -137,7 +141,7 @@ def by_units(order: Order, notice: Notice, units: Counter[str]) -> Match:
         own = share_of(order, notice.store_id).parcels
         possible = sorted((parcel for parcel in possible if parcel in own), key=lambda parcel: bool(parcel.failure))
     else:
-        # What arrives has left before, but a dispatch is news unless it looks like a parcel that we know.
+        # A dispatch is of a new parcel, unless a known one still lacks its dispatch or has exactly these units.
         possible = [p for p in possible if not p.has_dispatch or (is_alike(p) and not named)]
     match = take(Match({}, units), [*named, *possible])
     # The order has too few units left for these to be new, so they are in a parcel that another source told of.
@@ -153,12 +157,12 @@ def delivered_by(order: Order, notice: Notice, *, was_early: bool) -> list[Shipm
     unmentioned = [parcel for parcel in share.parcels if not is_mentioned(parcel, notice)]
     possible = [parcel for parcel in unmentioned if not is_plainly_another(parcel, notice)]
     if not possible and not share.unshipped:
-        # No other parcel is to come.
+        # No more parcels will ship, so the delivery must mean a known one, even if its ids differ.
         possible = unmentioned
     possible = unless_failed(possible)
     left_before = [parcel for parcel in possible if parcel.dispatched_at <= notice.at]
     if was_early and not notice.names_a_parcel:
-        # It may have been a mere repeat, which says nothing of a parcel that left afterwards.
+        # The early notice may have been only a repeat, so it is not applied to a parcel that left after it.
         return left_before
     # A dispatch that gave no time has the time at which we heard of it, which can be after its delivery.
     return left_before or possible

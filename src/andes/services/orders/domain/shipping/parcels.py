@@ -1,4 +1,4 @@
-"""Records parcels on an order, whoever tells of them, and says what follows for partners and for inventory."""
+"""Records parcels on an order, from any source, and makes the events for partners and for inventory."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -42,9 +42,7 @@ def record(decision: Decision, notice: Notice, match: Match) -> Decision:
 
 
 def conclude(before: Order, decision: Decision) -> Decision:
-    """Applies the deliveries that waited for a parcel, and tells inventory. Each rule that may add a parcel ends
-    here.
-    """
+    """Applies deliveries that waited for their parcel, and tells inventory. Call it after adding any parcel."""
     for notice in decision.order.early_deliveries:
         if arrived := parcel_matching.delivered_by(decision.order, notice, was_early=True):
             still_early = tuple(other for other in decision.order.early_deliveries if other != notice)
@@ -71,7 +69,7 @@ def _is_own(parcel: Shipment, notice: Notice) -> bool:
 
 
 def _split(order: Order, parcel: Shipment, units: dict[str, int], notice: Notice) -> tuple[Order, Shipment]:
-    """Makes a parcel of their own of the units that a notice is about, since they may arrive apart from the rest."""
+    """Splits the units that a notice is about into a parcel of their own, since they may arrive separately."""
     if units == parcel.units or parcel_matching.is_mentioned(parcel, notice):
         return order, parcel
     part = replace(parcel, id=_unused_id(order, notice), units=units)
@@ -98,7 +96,10 @@ def _updated(parcel: Shipment, notice: Notice) -> Shipment:
 
 
 def _origin(parcel: Shipment, notice: Notice) -> str | None:
-    """The WMS's first word stands, as it does in inventory. Only a dispatch's store is where it left from."""
+    """The store that the parcel left from.
+
+    Only a dispatch can say, and the WMS's first report wins, as in inventory.
+    """
     if parcel.is_known_to_wms or not notice.mention.is_dispatch:
         return parcel.store_id
     if notice.mention.source == WMS or not parcel.has_dispatch:
@@ -111,7 +112,7 @@ def _with_new_units(order: Order, notice: Notice, by_sku: Counter[str]) -> Shipm
     for parcel in parcel_matching.named_by(order, notice):
         # A parcel that others have mentioned cannot grow, because they did not mean these units.
         if parcel.mentions == (notice.mention,):
-            # Inventory must not take a count from before these units left for one that lacks them.
+            # Use the later time, or inventory would trust a count from before the added units left.
             left_at = parcel.dispatched_at if parcel.is_known_to_wms else max(parcel.dispatched_at, notice.at)
             return replace(parcel, units=dict(Counter(parcel.units) + Counter(units)), dispatched_at=left_at)
     details = notice.carrier, notice.tracking_number, notice.at, notice.at

@@ -18,7 +18,7 @@ NOT_COLLECTED = "NOT_COLLECTED"
 
 
 def on_ready(order: Order, at: datetime, pickup_time: timedelta) -> Decision:
-    """Only the first such report starts the wait, and one that comes after the collection is old news."""
+    """Starts the time to collect. A repeated report, or one that comes after the collection, is ignored."""
     if order.purchase.fulfillment_type != "PICKUP":
         raise ReportRefused("type", phrase("the order is to be delivered, not picked up"))
     if order.pickup or not _awaits_customer(order):
@@ -36,7 +36,7 @@ def on_not_collected(order: Order, at: datetime) -> Decision:
 
 
 def follow_up(order: Order, now: datetime) -> Order:
-    """An overdue order is a task for staff while it is neither being cancelled nor at its end."""
+    """Opens a task for staff if an overdue pickup is not being cancelled, and closes it once the order has ended."""
     if not order.pickup or not order.pickup.overdue_at:
         return order
     if not _awaits_customer(order):
@@ -45,7 +45,7 @@ def follow_up(order: Order, now: datetime) -> Order:
 
 
 def with_debt_settled(order: Order, at: datetime, *, was_paid: bool) -> Order:
-    """For an order that was collected after it was cancelled. Staff have got its price, or have given that up."""
+    """Records that staff have collected or written off the price of goods handed over after a cancellation."""
     pickup, debt = order.pickup, order.debt
     assert pickup is not None
     if not was_paid:
@@ -55,5 +55,5 @@ def with_debt_settled(order: Order, at: datetime, *, was_paid: bool) -> Order:
 
 
 def _awaits_customer(order: Order) -> bool:
-    """A parcel that is on its way may have been sent to the store, and be lying there."""
+    """Whether any goods may still be collected. A dispatched parcel counts, since it may be waiting at the store."""
     return order.is_being_served and bool(order.open_units() or order.parcels_under_way())

@@ -12,7 +12,7 @@ from andes.shared.frozen import replace
 from andes.shared.phrases import Phrase, phrase
 from andes_contracts import events
 
-# How long a delivery with no lines waits for the dispatch that says what the parcel held. Many send those nightly.
+# How long a delivery with no lines waits for the dispatch that lists its units. Many systems send dispatches nightly.
 WAIT_FOR_DISPATCH = timedelta(days=1)
 _CLOCK_SKEW = timedelta(minutes=5)
 _ARRIVALS = ("DELIVERED", "COLLECTED")
@@ -39,7 +39,7 @@ def on_report(order: Order, report: events.FulfillmentReported) -> Decision:
 
 
 def notice_of(order: Order, report: events.FulfillmentReported) -> Notice:
-    """Raises ReportRefused if the order can have no such news."""
+    """Makes the report's notice. Raises ReportRefused if the order takes no parcels, or the time is in the future."""
     if not order.takes_parcels:
         raise ReportRefused(
             "orderId",
@@ -68,7 +68,7 @@ def units_of(order: Order, report: events.FulfillmentReported) -> Counter[str]:
 
 
 def on_no_dispatch(order: Order) -> Decision:
-    """A parcel was delivered long ago, and nobody has told of any other. So it held the whole order."""
+    """Handles a delivery whose dispatch was never reported, by assuming that its parcel held the whole order."""
     if order.shipments or not order.early_deliveries or not order.is_being_served:
         return Decision(order)
     notice, *later = order.early_deliveries
@@ -77,7 +77,7 @@ def on_no_dispatch(order: Order) -> Decision:
 
 
 def _time_of(order: Order, report: events.FulfillmentReported) -> datetime:
-    """A time that is too early would let an old count put the units back on sale, so an impossible one is not used."""
+    """The report's time, or its arrival time if it predates the order: too early a time could resell shipped units."""
     if report.occurred_at and report.occurred_at > report.received_at + _CLOCK_SKEW:
         raise ReportRefused("occurredAt", phrase("this time is in the future; check its time zone"))
     if report.occurred_at is None or report.occurred_at < order.created_at - _CLOCK_SKEW:
@@ -100,7 +100,7 @@ def _match_lines(order: Order, notice: Notice, units: Counter[str]) -> Match:
 
 
 def _match_all(order: Order, notice: Notice) -> Match:
-    """For a dispatch or a collection with no lines."""
+    """Matches a dispatch or a collection that lists no lines."""
     if named := parcel_matching.named_by(order, notice):
         return parcel_matching.whole(parcel_matching.unless_failed(named))
     known, unshipped = parcel_matching.share_of(order, notice.store_id)
@@ -111,7 +111,7 @@ def _match_all(order: Order, notice: Notice) -> Match:
 
 
 def _deliver(order: Order, notice: Notice) -> Decision:
-    """For a delivery with no lines."""
+    """Records a delivery that lists no lines, or keeps it until its parcel is known."""
     decision = Decision(order)
     if arrived := parcel_matching.delivered_by(order, notice, was_early=False):
         return parcels.record(decision, notice, parcel_matching.whole(arrived))
@@ -120,6 +120,6 @@ def _deliver(order: Order, notice: Notice) -> Decision:
         return parcels.record(decision, notice, _match_all(order, notice))
     if not unshipped:
         return decision
-    # It is about a parcel that we do not know yet, which may hold only a part of the order. A repeat waits only once.
+    # The parcel is not known yet and may hold only part of the order, so the notice waits. Repeats are merged.
     waiting = {(x.mention, x.tracking_number, x.store_id): x for x in (*order.early_deliveries, notice)}
     return decision.with_order(replace(decision.order, early_deliveries=tuple(waiting.values())))

@@ -27,7 +27,7 @@ def on_received(order: Order, notice: Notice, units: Counter[str]) -> Decision:
 
 
 def _is_repeat(receipt: Receipt, notice: Notice, units: Counter[str]) -> bool:
-    """Two reports may each tell of other goods of one parcel, so only equal ones are the same."""
+    """Whether the report repeats this receipt. The units must be equal too, as one parcel may be reported in parts."""
     earlier = receipt.notice
     same_id = notice.mention.shipment_id and notice.mention.shipment_id == earlier.mention.shipment_id
     same_number = notice.tracking_number and notice.tracking_number == earlier.tracking_number

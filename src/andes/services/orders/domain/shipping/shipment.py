@@ -1,4 +1,4 @@
-"""A parcel of an order, and the reports that have told of it."""
+"""A parcel of an order, and the reports about it."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -58,11 +58,11 @@ class Shipment:
     dispatched_at: datetime
     # When the source that first reported the parcel last changed it.
     revised_at: datetime
-    # Oldest first. A parcel that was stored with none came from the WMS.
+    # The reports about the parcel, oldest first. A stored parcel that has none came from the WMS.
     mentions: tuple[Mention, ...] = ()
     # Where it left from, if anybody has said.
     store_id: str | None = None
-    # Its units were refunded for this, so it stays even if the parcel turns up.
+    # Why the parcel failed. Its units were refunded, so this is kept even if the parcel turns up later.
     failure: Failure | None = None
     failed_at: datetime | None = None
 
