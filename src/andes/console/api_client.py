@@ -126,6 +126,6 @@ async def _pieces(reply: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
 
 
 def _segment(value: object) -> str:
-    """A slash or a dot segment would reach another operation once a proxy or the router has decoded it."""
+    """Quotes a path parameter. One with a slash or only dots is replaced, as it could reach another operation."""
     text = str(value)
     return quote(text if text.strip(".") and "/" not in text else "-", safe="")

@@ -1,4 +1,4 @@
-"""Routes /console, and stands between every request and its page: session, role, CSRF token and headers."""
+"""Routes /console, and handles the session, role check, CSRF token and security headers of every request."""
 
 import hmac
 from collections.abc import Awaitable, Callable, Mapping
@@ -47,7 +47,7 @@ _HEADERS = {
 }
 _NOTICE_LASTS = timedelta(minutes=1)
 _LONGEST_NOTICE = 1000
-# Of a form from someone who is not signed in as staff, no more than this is read.
+# The most bytes to read of a form from someone who is not signed in as staff.
 _LARGEST_FROM_ANYONE = 1 << 20
 _PERHAPS_SIGNED_IN = N_("You may still be signed in")
 
@@ -161,7 +161,7 @@ class ConsoleApp:
         response = await (
             submissions.handle_once(page_request, self._cookies, handle) if "pageId" in form.fields else handle()
         )
-        # A refresh is never shown, so its notice would turn up on some other page, or replace that of a form.
+        # A background refresh shows no notice, so its notice would turn up on another page or replace a form's.
         if page_request.next_notice and not _is_refresh(request):
             tone, text = page_request.next_notice
             self._cookies.write(request, response, "notice", (tone, text[:_LONGEST_NOTICE]), _NOTICE_LASTS)
@@ -184,14 +184,14 @@ class ConsoleApp:
         return session
 
     async def _keep_written(self, request: Request, form: forms.Form | None = None) -> None:
-        """Lets a page that turns the person away give back what they wrote, unless another site sent the form."""
+        """Keeps a refused form's text so that the error page can show it, unless another site sent the form."""
         if request.method == "POST" and request.headers.get("referer", "").startswith(f"{self._url}/console"):
             with suppress(forms.BadForm, ClientDisconnect):
                 request.state.written = (form or await forms.read(request, _LARGEST_FROM_ANYONE)).written
 
     def _ask_to_sign_in(self, request: Request) -> Response:
         here = request.scope["raw_path"] + b"?" + request.scope["query_string"]
-        # At the configured address, since that is where the issuer sends the browser back to look for its cookie.
+        # Use the configured address, since the issuer redirects there and the sign-in cookie must be on that host.
         return RedirectResponse(f"{self._url}/console/sign-in?{urlencode({'next': here.rstrip(b'?')})}", 303)
 
     async def _sign_out(self, request: Request) -> Response:
@@ -237,7 +237,7 @@ class ConsoleApp:
         name = request.path_params["name"]
         if name not in template_environment.assets():
             return Response(status_code=404)
-        # Pages name an asset with its digest.
+        # An asset's URL includes its digest, so it can be cached for good.
         headers = {"Cache-Control": "max-age=31536000, immutable"}
         return Response(
             template_environment.assets()[name],
@@ -312,7 +312,7 @@ async def _form_of(request: Request) -> forms.Form:
 
 
 def _check_origin(form: forms.Form, csrf_token: str | None) -> None:
-    """The token is None if there is no session for another site to misuse."""
+    """Checks the form's CSRF token. `csrf_token` is None if there is no session for another site to misuse."""
     if csrf_token and not hmac.compare_digest(form.fields.get("csrf", "").encode(), csrf_token.encode()):
         detail = _("It came from another site or an earlier session, so nothing was changed. Reload its page.")
         raise _TurnedAway(403, _("That form is out of date"), detail)

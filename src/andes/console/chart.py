@@ -55,6 +55,6 @@ def _stacked(orders: dict[str, int], top: int) -> list[Block]:
 
 
 def _round_above(highest: int) -> int:
-    """Even, so that the middle of the axis is a whole number too."""
+    """Rounds up to the top of the axis, which is even so that the middle is a whole number too."""
     tops = (digit * 10**power for power in count() for digit in (2, 4, 6, 8, 10))
     return int(next(top for top in tops if top >= max(highest, 4)))

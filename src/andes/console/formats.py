@@ -62,7 +62,7 @@ def ago(moment: datetime, now: datetime) -> Markup:
 
 
 def moment(value: datetime, after: datetime | None = None) -> Markup:
-    """In UTC, until the page's script has put it in the reader's own zone. Soon after another, it needs no date."""
+    """Shows a time in UTC, which console.js then localises. The date is left out within an hour of `after`."""
     if after and value - after < timedelta(hours=1):
         return _time(value, "clock", format_time(value, "medium", UTC, language().locale))
     return _time(value, "moment", f"{format_datetime(value, 'medium', UTC, language().locale)} UTC")

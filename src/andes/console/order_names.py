@@ -1,4 +1,4 @@
-"""Finds the numbers by which the shops know some orders, for a list that has only Andes's ids."""
+"""Looks up the partners' own order numbers, for a list that has only Andes's ids."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ _MOST = 100
 
 
 async def order_names(page_request: PageRequest, subjects: Iterable[str | None]) -> dict[str, str]:
-    """Pass it to the page as `order_names`, where `ui.subject` reads it. What is not an order's id is skipped."""
+    """Returns external ids by order id, to pass to the page as `order_names`. Other subjects are skipped."""
     order_ids = list(dict.fromkeys(x for x in subjects if x and x.startswith("ord_") and len(x) <= 64))
     names: dict[str, str] = {}
     for start in range(0, len(order_ids), _MOST):

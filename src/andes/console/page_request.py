@@ -31,7 +31,7 @@ class PageRequest:
     templates: Environment
     now: datetime
     form: Form
-    # From the form that led here, and for the page that comes next.
+    # `notice` comes from the form that led to this page, and `next_notice` is shown on the next page.
     notice: tuple[Tone, str] | None
     next_notice: tuple[Tone, str] | None = None
     # Each form on the page that is shown sends this back, which is how a double click is told from a new submission.

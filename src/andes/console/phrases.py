@@ -16,7 +16,7 @@ from andes_contracts import models
 def say(
     phrase: Phrase | models.Phrase | None, english: str | None = None, order_names: Mapping[str, str] | None = None
 ) -> Markup:
-    """`english` is shown for what was stored before it had a phrase. `order_names` replace their orders' ids."""
+    """Translates a phrase. `english` is for old records that have none, and `order_names` replace order ids."""
     if phrase is None:
         return escape(english or "")
     return _html(phrase if isinstance(phrase, Phrase) else read_phrase(phrase), order_names or {})

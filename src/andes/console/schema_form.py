@@ -69,7 +69,7 @@ def form_of(schema: Mapping[str, Any], *, without: str | None = None) -> Field:
 
 
 def defaults(form: Field) -> dict[str, str]:
-    """An optional group starts empty, or it could not be told from one that the person has begun to fill in."""
+    """The form's initial answers. Optional groups stay empty, or they would look as if someone had filled them in."""
     answers: dict[str, str] = {}
     for one in form.members:
         if one.kind == "group" and one.required:
@@ -85,7 +85,7 @@ def defaults(form: Field) -> dict[str, str]:
 
 
 def read(form: Field, answers: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, str]]:
-    """The payload, and by path what could not be read."""
+    """Returns the payload, and an error message for each path that could not be read."""
     mistakes: dict[str, str] = {}
 
     def value_of(one: Field, needed: bool) -> Any:

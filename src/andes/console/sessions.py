@@ -106,7 +106,7 @@ class Sessions:
         return tokens
 
     async def current(self, request: Request) -> Session | None:
-        """The roles are read from the token each time, so one that is taken away ends with the token."""
+        """The current session, or None. Roles come from the token, so a revoked role ends when the token does."""
         if not (kept := self._cookies.read(request, "session")):
             return None
         tokens = before = Tokens(**kept["tokens"])
@@ -147,7 +147,7 @@ class Sessions:
             onward = await self._client.sign_out(tokens.identity, tokens.refresh)
         else:
             onward = await self._client.sign_out(self._cookies.unseal("hint", hint), None)
-        # A redirect would take a form to another site, which the pages' policy forbids.
+        # The pages' content security policy forbids redirecting a form to another site, so use a Refresh header.
         return Response(headers={"Refresh": f"0; url={onward}"}, media_type="text/html")
 
     def _write(self, request: Request, response: Response, tokens: Tokens, csrf_token: str, ends: float) -> None:

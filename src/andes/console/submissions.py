@@ -69,7 +69,7 @@ class _Submission:
         return await self._api.read(models.Submission, "claimSubmission", submissionId=self._id)
 
     async def finish(self, response: Response | None) -> None:
-        """A form that changes something ends in a redirect. Other answers may hold personal data, so are not kept."""
+        """Stores the outcome if it is a redirect, as after any change. Other replies may hold personal data."""
         if isinstance(response, RedirectResponse):
             outcome = [response.headers["location"], self._page_request.next_notice]
             body = {"outcome": self._cookies.seal("outcome", outcome, _OUTCOME_LASTS)}

@@ -1,1 +1,1 @@
-"""Everything in one process, with simulators for the systems behind the layer."""
+"""Everything in one process, with simulators for the retailer's systems."""

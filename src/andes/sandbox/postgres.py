@@ -72,7 +72,7 @@ class Postgres(Address):
         await self._wait_until_ready(self._server)
 
     async def create_databases(self, names: Iterable[str], other_roles: Iterable[str] = ()) -> None:
-        """Each with a role of the same name, which can enter no other."""
+        """Creates each database with a role of the same name, which can connect to no other."""
         admin = await asyncpg.connect(self.dsn("postgres", ADMIN))
         try:
             roles = {row[0] for row in await admin.fetch("SELECT rolname FROM pg_roles")}

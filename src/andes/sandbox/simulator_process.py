@@ -1,4 +1,4 @@
-"""Runs the simulators without the layer, for `andes simulate`. They play the systems that a configuration names."""
+"""Runs the simulators without Andes, for `andes simulate`. They play the systems that a configuration names."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -51,5 +51,5 @@ def _allow(field: str, allowed: bool) -> None:
         raise Problem(Code.CHANNEL_NOT_ALLOWED, [FieldProblem(field, FieldCode.NOT_ALLOWED)])
 
 
-# By operationId. A gate may refuse a caller with a Problem, which spares the work of reading the request's body.
+# Checks on the caller, by operationId. They run before the body is read, and refuse by raising a Problem.
 Gates = dict[str, Callable[[Caller], None]]

@@ -50,7 +50,7 @@ class ChannelPolicy(BaseModel):
         return timedelta(seconds=self.reservation_seconds)
 
     def reservation_time_for(self, method: str | None) -> timedelta:
-        """A channel that sets its own reservation_seconds, as for a flash sale, gets no longer time unless it asks."""
+        """The reservation time for a payment method. Setting `reservation_seconds` turns off the methods' defaults."""
         defaults = {} if "reservation_seconds" in self.model_fields_set else _METHOD_SECONDS
         by_method = {str(name): seconds for name, seconds in {**defaults, **self.method_reservation_seconds}.items()}
         return timedelta(seconds=by_method.get(method or "", self.reservation_seconds))

@@ -49,7 +49,7 @@ def may_be_date(name: str, text: str) -> bool:
         return bool(dates.readings(text)) and not text.isdigit()
     if _SURELY_A_DATE.fullmatch(letters):
         return True
-    # `Valid` may stand over yes and no, and `Download expiry days` over 30. Neither is a date.
+    # A column named `Valid` may hold yes and no, and `Download expiry days` may hold 30. Neither is a date.
     return any(map(str.isdigit, text)) and not re.fullmatch(r"-?\d{1,3}", text)
 
 

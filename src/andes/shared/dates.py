@@ -52,7 +52,7 @@ class WrittenDate(NamedTuple):
     day: date
     # None for a date alone. It has a zone only if the text gave an offset.
     clock: time | None = None
-    # Whether, as an end, it includes the whole day: it has no time, or has 23:59 or 23:59:59 with no offset.
+    # Whether an end date includes its whole day: true if it has no time, or has 23:59 or 23:59:59 with no offset.
     covers_day: bool = True
 
     @property

@@ -1,4 +1,4 @@
-"""Exact amounts. Money is a Decimal inside the layer and a string outside it."""
+"""Exact amounts. Money is a Decimal inside Andes and a string outside it."""
 
 from decimal import Decimal
 

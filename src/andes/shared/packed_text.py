@@ -1,10 +1,10 @@
-"""Many short texts as one, for gRPC. Our protobuf library takes a hundred times as long over a repeated field."""
+"""Packs many short strings into one for gRPC, since our protobuf library is 100 times slower on a repeated field."""
 
 from collections.abc import Iterable
 
 
 def pack(texts: Iterable[str]) -> str:
-    """Ends each with a NUL, which none may hold. PostgreSQL's text cannot."""
+    """Ends each string with a NUL. None may contain one, and text from PostgreSQL never does."""
     return "\0".join([*texts, ""])
 
 

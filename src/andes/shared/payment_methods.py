@@ -62,7 +62,7 @@ class Instrument:
         return "Instrument(<secret>)"
 
     def to_bytes(self) -> bytes:
-        """A token alone is sealed as it is. Anything more is JSON after a line break, which no token can hold."""
+        """Encodes a lone token as it is. Anything more is JSON after a line break, which no token can contain."""
         if self.token and not self.details and not self.email:
             return self.token.encode()
         return b"\n" + json.dumps(asdict(self), sort_keys=True).encode()

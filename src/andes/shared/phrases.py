@@ -89,7 +89,7 @@ def with_reason(clause: Phrase, reason: "Value | None") -> Phrase:
 
 
 def duration(length: timedelta) -> Phrase:
-    """In the largest unit of which there are at least two."""
+    """A length of time, in the largest unit of which it has at least two."""
     seconds = length.total_seconds()
     if seconds >= 2 * 86400:
         return plural_phrase("{count} day", "{count} days", round(seconds / 86400))

@@ -1,4 +1,4 @@
-"""A refusal from the error table, before the edge words it in the caller's language."""
+"""An API error as a code, before the edge turns it into a message in the caller's language."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -29,7 +29,7 @@ def invalid(field: str, code: FieldCode) -> Problem:
 
 
 def short_lines(skus: Iterable[str], available: Mapping[str, int]) -> Problem:
-    """`skus` are those of a request's lines, and `available` has each SKU that is short."""
+    """The error for lines that lack stock. `skus` are the request's lines, and `available` has each short SKU."""
     fields = (
         FieldProblem(f"lines[{n}].quantity", FieldCode.INSUFFICIENT_STOCK, {"available": available[sku]})
         for n, sku in enumerate(skus)

@@ -1,4 +1,4 @@
-"""Says which of a SKU's rows a price or a count is."""
+"""Names a SKU's price row or stock row in a message, by its channel, segment, dates or location."""
 
 from andes.shared.phrases import Phrase, joined, phrase
 

@@ -1,4 +1,4 @@
-"""Makes the secrets that are the layer's own, as files that the configuration reads."""
+"""Generates Andes's own secrets, as files that the configuration reads."""
 
 import os
 import re

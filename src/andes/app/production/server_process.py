@@ -1,4 +1,4 @@
-"""One process of an installation. It stops in the opposite order, so requests drain while all else still works."""
+"""One process of an installation. Its parts stop in reverse order, so requests drain while the rest still works."""
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager

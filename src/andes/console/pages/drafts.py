@@ -44,7 +44,7 @@ class _Editor:
     flow_id: str | None = None
     # The revision that the text is based on.
     revision: str = ""
-    # Of the draft as it is saved.
+    # The diagram of the draft as it was last saved.
     diagram: Markup | None = None
     # A colleague's newer revision and its text.
     theirs: tuple[int, str] | None = None

@@ -112,7 +112,7 @@ async def _show(
 
 
 async def _order_of(page_request: PageRequest, task: models.Task) -> models.TaskOrder | None:
-    """The task can still be done when its order cannot be read, and the page then says so."""
+    """The task's order, or None if it cannot be read. The task can be done without it, and the page says so."""
     with suppress(ApiError):
         if task.order_id:
             return await page_request.api.read(models.TaskOrder, "getTaskOrder", taskId=task.task_id)

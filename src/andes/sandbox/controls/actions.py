@@ -116,7 +116,7 @@ class Controls:
                 async with self._host.database.transaction() as tx:
                     await jobs.schedule(tx, _POSTING, "stock", self._host.clock.now())
             numbers = [await self._wms.dispatch(order.number, at, parcel, lag) for at, parcel in parcels.items()]
-            # We let the adapter read now, while no transaction of ours is open to hold its horizon back.
+            # The adapter reads now, since it cannot read past the start of an open transaction, and we have none open.
             await self._read("wms")
         await self._propagation.applied("wms", topics.FULFILLMENT.address, topics.STOCK_LEVELS.address)
         return numbers

@@ -1,4 +1,4 @@
-"""How a control waits until what it wrote in a simulated system has come through the layer."""
+"""How a control waits until Andes has applied what it wrote in a simulated system."""
 
 from collections.abc import Mapping
 from typing import Protocol

@@ -1,1 +1,1 @@
-"""The console's buttons that only a sandbox has: they play the partner, the warehouse and bad luck."""
+"""The console's sandbox-only buttons, which act as the partner or the warehouse, or cause failures."""

@@ -40,7 +40,7 @@ _Handler = Callable[[PageRequest, ApiClient], Awaitable[Response]]
 
 def playground(url: str, http: aiohttp.ClientSession, issuer: Issuer, flags: Flags) -> Extension:
     async def guarded(handler: _Handler, page_request: PageRequest) -> Response:
-        # The partner's token is not the person's, so the API cannot hold them to their role.
+        # The partner's token is used, so the API cannot check the person's role. It is checked here instead.
         page_request.require("setOutage")
         partner = _acting_partner(page_request)
         return await handler(page_request, ApiClient(http, url, issuer.issue(partner, seed_data.CLIENTS[partner])))

@@ -26,7 +26,7 @@ SETTLING_SECONDS = 120
 _PRICES_LAST_SECONDS = seed_data.CHANNELS["web"].reservation_seconds / 2
 _ADDRESS = models.Address(line1="Replayed address", city="Bogotá", country="CO")
 
-# Told the stage, how much of it is done, and its size.
+# A callback that takes the stage's name, how many items are done, and how many there are.
 Progress = Callable[[str, int, int], None]
 
 

@@ -1,4 +1,4 @@
-"""A CRM with loyalty members, whose records hold far more than the layer should see."""
+"""A CRM with loyalty members, whose records hold far more than Andes should see."""
 
 from collections.abc import Sequence
 
@@ -64,7 +64,7 @@ class Crm:
         return JSONResponse({})
 
     async def _put_reversal(self, request: Request) -> JSONResponse:
-        """It is kept even if its purchase has not come yet, and a late copy of an older one changes nothing."""
+        """Stores a reversal, even before its purchase. A late copy of an older revision changes nothing."""
         reversal = await request.json()
         await self._database.execute(
             """

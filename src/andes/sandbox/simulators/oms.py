@@ -31,7 +31,7 @@ _EVENT_STATUSES = {
     "RETURNED_TO_SENDER": "65",
     "RETURN_RECEIVED": "70",
 }
-# An order from before the switch has no reference from Andes. It is kept under this and its own number.
+# An imported order has no reference from Andes, so it is stored under this prefix and its own number.
 _OLDER = "older "
 _ORDERS = "SELECT * FROM oms_orders LEFT JOIN oms_collections USING (reference) WHERE document IS NOT NULL"
 
@@ -125,7 +125,7 @@ class Oms:
         self._flags = flags
         self._keyring = keyring
         self._wms = wms
-        # An order is either stopped or shipped, never both.
+        # Cancelling and shipping both take this lock, so that an order is never both stopped and shipped.
         self.floor = asyncio.Lock()
         handlers = {
             "PUT /sales-orders/{reference}": self._put,
@@ -143,7 +143,7 @@ class Oms:
         return [self._read(row) for row in rows]
 
     async def older_order(self, order: ImportedOrder) -> SalesOrder:
-        """An order that a real OMS would have had all along. This one learns its lines when it first needs them."""
+        """The OMS's record of an imported order. A real OMS would already have it, so we create it on first use."""
         reference = _OLDER + order.oms_order_id
         items = [{"line_ref": line.line_id, "item_no": line.sku, "qty": line.quantity} for line in order.lines]
         document = json.dumps({"whse": order.store_id, "items": items}).encode()
@@ -239,7 +239,7 @@ class Oms:
         return JSONResponse({})
 
     async def _put_collection(self, request: Request) -> JSONResponse:
-        """It is kept even if its order has not come yet, and a late copy of an older one changes nothing."""
+        """Stores the amount to collect, even before its order. A late copy of an older revision changes nothing."""
         change = await request.json()
         await self._database.execute(
             """

@@ -1,4 +1,4 @@
-"""The roles with which the adapters read the simulated ERP and WMS. An outage shuts one out."""
+"""The database roles with which the adapters read the simulated ERP and WMS. A simulated outage locks one out."""
 
 from collections.abc import Callable, Mapping
 

@@ -1,4 +1,4 @@
-"""The issuer's OpenID Connect side, for the console. Where a real issuer asks for a password, this takes a link."""
+"""The issuer's OpenID Connect side, for the console. Staff sign in with a link instead of a password."""
 
 import hashlib
 import json

@@ -25,7 +25,7 @@ class OrderDescriptions:
         return (await self._external_ids([order_id])).get(order_id)
 
     async def fill_in_external_ids(self) -> None:
-        """For the requests that were stored before they kept their order's number."""
+        """Fills in the external order ids of requests that were stored before that column existed."""
         while order_ids := await self._requests.orders_without_external_id(_BATCH):
             # An order that a restore has lost gets empty text, so that it is not asked about again.
             await self._requests.set_external_ids(dict.fromkeys(order_ids, "") | await self._external_ids(order_ids))

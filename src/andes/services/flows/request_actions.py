@@ -146,7 +146,7 @@ class RequestActions:
     async def _idempotently(
         self, caller: Caller, key: str | None, body: object, action: Callable[[Transaction], Awaitable[Request]]
     ) -> tuple[Request, bool]:
-        """Only the request's id is stored with the key, so a repeated call shows the request as it is now."""
+        """Runs the action once for each key. Only the request's id is stored, so a repeat shows its current state."""
         async with self._database.transaction() as tx:
             if key is None:
                 return await action(tx), False

@@ -132,7 +132,7 @@ class ReturnReceipt(Table, table=True):
     received_at: datetime = moment()
     # The units of each SKU that no request has taken yet. It is null if the report named no goods.
     units_left: dict[str, object] | None = document()
-    # The requests that have had their event from it.
+    # The requests for which this receipt has already fired `RETURN_RECEIVED`.
     taken_by: list[str] = texts()
 
 

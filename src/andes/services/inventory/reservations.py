@@ -66,7 +66,7 @@ class Reservations:
         return await self._database.batched_transaction(work, call)
 
     async def _decide_searches(self, tx: Transaction, calls: list[tuple[Request, Trace]]) -> list[Outcome]:
-        """Only a second name for `decide_batch`, so that slow searches are batched apart from other requests."""
+        """Wraps `decide_batch` so that searches, which are slow, are batched apart from other requests."""
         return await self.decide_batch(tx, calls)
 
     async def decide_batch(self, tx: Transaction, calls: list[tuple[Request, Trace]]) -> list[Outcome]:

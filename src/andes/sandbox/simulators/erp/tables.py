@@ -22,7 +22,7 @@ class Item(Table, table=True):
     # A for active; I or D for not.
     stat_cd: str = text()
     sales_orgs: str | None = text()
-    # The adapter does not map this column, so it never enters the layer.
+    # The adapter does not map this column, so it never enters Andes.
     buyer_name: str | None = text()
 
 

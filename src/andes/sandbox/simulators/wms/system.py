@@ -151,7 +151,7 @@ class Wms:
             )
 
     async def deliver(self, sales_order: str, ago: timedelta = timedelta()) -> list[int]:
-        """Parcels that have failed are left out, unless the order has no other. Those have then turned up."""
+        """Delivers the order's parcels. Failed ones are left out unless all have failed, and then they turn up."""
         async with self.database.transaction() as tx:
             rows = await tx.fetch(
                 f"""

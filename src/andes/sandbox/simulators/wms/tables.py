@@ -38,7 +38,7 @@ class Shipment(Table, table=True):
     whs_cd: str = text()
     carr_nm: str | None = text()
     trk_no: str | None = text()
-    # The adapter does not map this column, so it never enters the layer.
+    # The adapter does not map this column, so it never enters Andes.
     cnee_nm: str | None = text()
     upd_ts: datetime = local_time()
 

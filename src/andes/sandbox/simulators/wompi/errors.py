@@ -8,7 +8,7 @@ class WompiError(Exception):
 
 
 def invalid(**messages: object) -> WompiError:
-    """By field. Each has a list of sentences, or the faults of its own fields."""
+    """A validation error. Each field has a list of messages, or the errors of its own subfields."""
     return WompiError(422, "INPUT_VALIDATION_ERROR", messages=messages)
 
 

@@ -78,7 +78,7 @@ class Retry:
     max_delay: Decimal
 
     def wait_after(self, attempts: int) -> timedelta | None:
-        """The wait once this many attempts have failed, or None when they are spent."""
+        """How long to wait after this many failed attempts, or None if no attempt is left."""
         if attempts >= self.max_attempts:
             return None
         return timedelta(seconds=float(min(self.initial_delay * self.multiplier ** (attempts - 1), self.max_delay)))
@@ -112,7 +112,7 @@ class Transition:
     is_system: bool
     # Only a transition that callers fire has roles.
     roles: frozenset[str]
-    # Whether it needs another person than the member of staff who started the request.
+    # Whether the member of staff who started the request is barred from firing it.
     not_by_starter: bool
     payload: Shape
     actions: tuple[Action, ...]
@@ -266,7 +266,7 @@ def _fitting(value: Any, shape: Shape, code: str, subject: str) -> Data:
 
 def _checked(value: Any, *shapes: Shape) -> Data:
     """A copy that can be stored and decoded again, in which a whole number such as 2.0 is an int."""
-    # Updates can copy data into itself, so it is weighed before it is written out.
+    # Updates can copy the data into itself, so its size is checked before it is serialised.
     if weigh(value, MAX_VALUES) > MAX_VALUES or len(text := canonical.text(value).encode()) > source.MAX_BYTES:
         raise InvalidData(
             [SchemaViolation((), FieldCode.INVALID, phrase("is larger than {limit} values or 1 MiB", limit=MAX_VALUES))]

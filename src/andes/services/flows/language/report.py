@@ -149,10 +149,10 @@ def quoted(value: object) -> str:
 
 
 def choose(name: str, options: Collection[str]) -> Phrase:
-    """A sentence that offers what could stand in place of a name that is not known."""
+    """Suggests what to write in place of an unknown name."""
     if not options:
         return phrase("There is none to choose from.")
-    # A full match is slow, and there may be a thousand messages, so only those with the most letters in common get one.
+    # Fuzzy matching is slow, and there may be a thousand errors, so it is tried only on the three most similar options.
     letters = set(name[:64])
     near = sorted(
         (option for option in islice(options, 100) if len(option) <= 32), key=lambda o: len(letters ^ set(o))

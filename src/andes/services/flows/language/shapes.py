@@ -20,7 +20,7 @@ from andes_contracts.problems import FieldCode
 MAX_VALUES = 50_000
 # This is more than an error reply can list, so the reply can always tell when its list is incomplete.
 _MAX_VIOLATIONS = 6000
-# The library lists every error before it gives one. If there could be more than this, a value is only said not to fit.
+# The library collects all errors before it returns any. A value that could have more than this gets no details.
 _MOST_ERRORS_TO_RISK = 60_000
 # The cost of checking one value against one branch of a schema.
 _STEPS_FOR_A_VALUE = 40
@@ -54,7 +54,7 @@ def weigh(value: Any, most: int) -> int:
 
 
 def _cost(tree: Any) -> tuple[int, int]:
-    """At most how many schemas one value can meet, and how many fields they can require of it."""
+    """Upper bounds on how many subschemas one value is checked against, and how many fields they can require."""
     if not isinstance(tree, dict):
         return 1, 0
     branches = [
@@ -118,7 +118,7 @@ class Shape:
 
     @property
     def has_branches(self) -> bool:
-        """Whether it may tie its fields to one another."""
+        """Whether the schema has keywords, such as `anyOf` or `if`, that can make its fields depend on each other."""
         return not _BRANCHING.isdisjoint(self._tree)
 
     @cached_property

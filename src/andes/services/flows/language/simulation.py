@@ -29,7 +29,7 @@ from andes.services.flows.language.triggers import DURATION_ADVICE, RETURN_RECEI
 from andes.shared.phrases import phrase
 from andes_contracts.problems import FieldCode
 
-# A scenario has no calendar, so this stands in for a payload that it leaves out.
+# A scenario has no real dates, so this payload is used for a system event to which it gives none.
 _SYSTEM_PAYLOADS = {RETURN_RECEIVED: {"receivedAt": "2000-01-01T00:00:00Z"}}
 
 

@@ -1,7 +1,7 @@
 """Checks a definition, a catalogue or a scenario against its schema in specs/flows/.
 
-The library lists all of a value's errors before it gives the first, which for a megabyte of rubbish takes gigabytes.
-So it is shown one level of lists and maps at a time, and a reader that has had enough can stop.
+The library collects all of a value's errors before it returns any, which can take gigabytes for a bad megabyte. So
+lists and maps are validated one level at a time, and the caller can stop once it has enough errors.
 """
 
 from collections.abc import Iterator

@@ -86,7 +86,7 @@ class Coverage:
             return
 
     def gap(self) -> Witness | None:
-        """Takes each box in turn away from the whole space, until a piece is left that none touches."""
+        """Finds values that no rule matches, by subtracting each box from the whole space until a piece is left."""
         fields = list(dict.fromkeys(self._fields.values()))
         waiting = [(self._full, [box for boxes in self._boxes.values() for box in boxes])]
         try:

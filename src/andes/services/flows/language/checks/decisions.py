@@ -34,7 +34,7 @@ def check(draft: Draft, transitions: Iterable[tuple[Part, Place, Scope]], writes
         }
         if decision["hitPolicy"] == "UNIQUE" and conditions and not lacks(transition, "updates"):
             searches.append((decision, (*at, "decision"), conditions, Origins(draft, transition, scope, writes)))
-    # Last, so that a search which uses up the budget for patterns cannot fail a literal.
+    # The searches run last, since they may use up the budget for patterns, and a valid literal would then be refused.
     left = _STEPS
     for decision, place, conditions, origins in searches:
         budget = Budget(allowed := min(left, _STEPS_FOR_ONE))

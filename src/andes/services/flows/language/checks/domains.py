@@ -42,7 +42,7 @@ class Domain:
     # or when we cannot be sure that any value is possible.
     only: list[Any] | None = None
     literals: list[Any] = field(default_factory=list)
-    # Whether it is compared with another field, which takes more than one value from each range.
+    # Whether the field is compared with another field, in which case several values are tried from each range.
     is_linked: bool = False
 
     def values(self, budget: Budget) -> list[Any]:
@@ -118,7 +118,7 @@ def _spellings(number: Decimal, as_text: bool) -> Iterator[Decimal | str]:
 
 
 class Origins:
-    """Follows each field of a decision back to where its value came from."""
+    """Traces each field of a decision back to the source of its value."""
 
     def __init__(self, draft: Draft, transition: Part, scope: Scope, writes: Writes) -> None:
         self._draft, self._scope, self._writes = draft, scope, writes

@@ -1,4 +1,4 @@
-"""A definition under review. Whatever broke its structure is None, so that the rest can still be checked."""
+"""A definition that is being validated. Malformed parts are replaced by None, so that the rest can be checked."""
 
 import copy
 from collections.abc import Iterable, Iterator

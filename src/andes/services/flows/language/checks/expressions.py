@@ -126,7 +126,7 @@ def _check_literal(draft: Draft, value: Any, place: Place, shape: Shape, *, must
             ),
         )
         return False
-    # A decimal string has many spellings, of which its schema may allow only some.
+    # A decimal string has many spellings, of which its schema may allow only some, so it is not checked against that.
     if must_fit and "decimal" not in shape.types:
         operands.check_literal(draft, value, place, shape)
     return True

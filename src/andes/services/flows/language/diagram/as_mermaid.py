@@ -22,6 +22,6 @@ def mermaid(document: Any) -> str:
 
 
 def _label(lines: list[str]) -> str:
-    """Mermaid reads markup inside quotes too, so all punctuation that could be any is written as its code."""
+    """Quotes a label. Mermaid reads markup inside quotes too, so risky punctuation is written as character codes."""
     escaped = (re.sub(r"[^\w ,.-]|(?<![^\W_])_|_(?![^\W_])", lambda m: f"#{ord(m[0])};", line) for line in lines)
     return f'"{"<br>".join(escaped) or " "}"'

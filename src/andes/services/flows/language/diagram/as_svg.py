@@ -40,7 +40,7 @@ def svg(
     current: str | None = None,
     faulty: Iterable[str] = (),
 ) -> str:
-    """`states` are those that a request entered, in order, and `faulty` the pointers of a draft's errors."""
+    """Draws a flow. `states` are those that a request entered, in order, and `faulty` the pointers of errors."""
     drawn = chart(document)
     placed = layout(drawn, _box_size, _label_size)
     path = [*states, current] if current and current not in states[-1:] else list(states)

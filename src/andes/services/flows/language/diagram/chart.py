@@ -15,7 +15,7 @@ _MAX_LINES = 6
 
 @dataclass(eq=False)
 class Node:
-    # A missing state is one that a draft names and lacks.
+    # A "missing" node is a state that a draft refers to but does not define.
     kind: Literal["start", "state", "terminal", "decision", "missing"]
     lines: list[str]
     pointer: str
@@ -30,7 +30,7 @@ class Arrow:
     lines: list[str]
     pointer: str
     transition: str | None = None
-    # The state that its transition leaves, which is not its source when that is a decision.
+    # The state that the arrow's transition leaves. It differs from `source` when that is a decision.
     leaves: str | None = None
     is_refusal: bool = False
 

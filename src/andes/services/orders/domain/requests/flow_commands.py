@@ -37,7 +37,7 @@ def execute(command: Command, order: Order, now: datetime) -> Decision:
 
 
 def action_of(command_id: str) -> str:
-    """The id of the flow action that sent a command. A retry changes only the last part of the command's id."""
+    """The id of the flow action that sent a command. An operator's retry changes only the command id's last part."""
     return command_id.rpartition("_")[0]
 
 
