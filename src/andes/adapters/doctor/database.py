@@ -10,7 +10,7 @@ from andes.adapters.doctor.scan import Scan
 from andes.adapters.doctor.stamps import JUST_NOW, in_words
 from andes.adapters.sources import times, values
 from andes.adapters.sources.port import Selection
-from andes.adapters.sources.query.activity import Activity, Watcher
+from andes.adapters.sources.query.activity import Activity, ReplicaRefused, StandbyNotReady, Watcher
 from andes.adapters.sources.query.database import StatementRefused, TableFacts
 from andes.adapters.sources.query.reader import QueryReader
 from andes.shared import money
@@ -87,8 +87,11 @@ async def _check_transactions(scan: Scan, reader: QueryReader) -> None:
     grant = f"Run: {_GRANTS[dialect]} TO the user in dsn." if dialect in _GRANTS else "Take watch_transactions out."
     try:
         activity = await Watcher(settings, reader.database, scan.clock).activity()
+    except (ReplicaRefused, StandbyNotReady) as error:
+        report.fail("transactions", str(error), use_the_primary)
+        return
     except (UserError, Unavailable) as error:
-        report.fail("transactions", str(error), use_the_primary if "standby" in str(error) else grant)
+        report.fail("transactions", str(error), grant)
         return
     if is_replica:
         report.warn(

@@ -1,6 +1,5 @@
 """Translates one kind of row, keeps some samples, and counts those that would be set aside."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -10,47 +9,49 @@ from pydantic import ValidationError
 from andes.adapters.doctor.codes import EXAMPLES, Matches
 from andes.adapters.kit import Undeliverable
 from andes.adapters.kit.probe import Count, Finding, Report, Sample
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.adapters.sources.port import Selection, SourceRow, Subject
 from andes_contracts.base import Model
 
 M = TypeVar("M", bound=Model)
 # Real tables have a few bad rows, which are safely set aside. Many point to the mapping.
 _FEW = 0.05
-_ROW_COUNT = re.compile(r"^\d+ (?=rows)| \(\d+ rows\)")
 
 
 class _Remedy(NamedTuple):
-    # Words of the translation's own message.
-    pattern: str
     mend: str
     is_the_mappings_fault: bool = True
 
 
-_REMEDIES = (
-    _Remedy(
-        "same SKU and location",
+_REMEDIES = {
+    RowFault.REPEATED_COUNT: _Remedy(
         "The key is repeated. If these are bins or lots, list the columns that tell them apart in {setting}.parts, "
-        "and they are added up. Otherwise read only the right row.",
+        "and they are added up. Otherwise read only the right row."
     ),
-    _Remedy(
-        "more than one row for this SKU, channel",
+    RowFault.REPEATED_PRICE: _Remedy(
         "The key is repeated. Map the column that tells the rows apart as valid_from, valid_to, channel or segment in "
-        "{setting}, or read only the right row with a query.",
+        "{setting}, or read only the right row with a query."
     ),
-    _Remedy("more than one row", "The key is repeated. Correct {setting}.sku, or read one row for each with a query."),
-    _Remedy(
-        "according to|ignore_columns",
-        "Map the dates as valid_from and valid_to in {setting}, or list the column in ignore_columns.",
+    RowFault.REPEATED_PRODUCT: _Remedy(
+        "The key is repeated. Correct {setting}.sku, or read one row for each with a query."
     ),
-    _Remedy("date_order", 'Set {setting}.date_order to "dmy" or "mdy".'),
-    _Remedy("does not list", "Add the value to that column's yes or no in {setting}."),
-    _Remedy("sell_at_zero", "Price these rows or, if they are free, set {setting}.sell_at_zero.", False),
-    _Remedy("", "Correct these rows, or check that {setting} names the right column.", False),
+    RowFault.UNMAPPED_DATE: _Remedy(
+        "Map the dates as valid_from and valid_to in {setting}, or list the column in ignore_columns."
+    ),
+    RowFault.AMBIGUOUS_DATE: _Remedy('Set {setting}.date_order to "dmy" or "mdy".'),
+    RowFault.UNLISTED_FLAG_VALUE: _Remedy("Add the value to that column's yes or no in {setting}."),
+    RowFault.ZERO_PRICE: _Remedy(
+        "Price these rows or, if they are free, set {setting}.sell_at_zero.", is_the_mappings_fault=False
+    ),
+}
+_GENERAL_REMEDY = _Remedy(
+    "Correct these rows, or check that {setting} names the right column.", is_the_mappings_fault=False
 )
 
 
 @dataclass
 class _Fault:
+    remedy: _Remedy
     subjects: int = 0
     rows: int = 0
     examples: list[str] = field(default_factory=list)
@@ -69,9 +70,10 @@ class Tally:
         self._rows += len(rows)
         try:
             event = translate()
+        except FaultyRow as error:
+            self._set_aside(subject, rows, error.summary, _REMEDIES[error.fault])
         except Undeliverable as error:
-            # Two rows with one key are the same fault as three.
-            self._set_aside(subject, rows, _ROW_COUNT.sub("", str(error)))
+            self._set_aside(subject, rows, str(error))
         except ValidationError as error:
             self._set_aside(subject, rows, f"{error.errors()[0]['loc'][0]} is out of range")
         else:
@@ -89,15 +91,16 @@ class Tally:
         # A warehouse also holds old parcels, and those of other systems' orders, which may be of any shape.
         are_few = set_aside <= _FEW * self._rows if selection.is_state else self._translated > 0
         for reason, fault in self._faults.items():
-            remedy = next(remedy for remedy in _REMEDIES if re.search(remedy.pattern, reason))
             examples = Matches(fault.subjects, fault.examples)
             text = f"{fault.rows:,} of {self._rows:,} rows would be set aside: {reason}. See {examples}."
-            is_warning = are_few and not remedy.is_the_mappings_fault
-            mend = remedy.mend.format(setting=selection.setting)
+            is_warning = are_few and not fault.remedy.is_the_mappings_fault
+            mend = fault.remedy.mend.format(setting=selection.setting)
             self._report.findings.append(Finding(selection.entity, text, mend, is_warning))
 
-    def _set_aside(self, subject: Subject, rows: Sequence[SourceRow], reason: str) -> None:
-        fault = self._faults.setdefault(reason, _Fault())
+    def _set_aside(
+        self, subject: Subject, rows: Sequence[SourceRow], reason: str, remedy: _Remedy = _GENERAL_REMEDY
+    ) -> None:
+        fault = self._faults.setdefault(reason, _Fault(remedy))
         fault.subjects += 1
         fault.rows += len(rows)
         if fault.subjects <= EXAMPLES:

@@ -13,13 +13,14 @@ from pydantic import model_validator
 from andes.adapters.erp import validity
 from andes.adapters.erp.validity import read_date
 from andes.adapters.kit import Fields, Undeliverable
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.adapters.sources.port import Selection
 from andes.adapters.sources.settings import Fault, Flag, Origin, SourceSettings
 from andes.platform.settings import matching
 from andes.shared.dates import DateOrder
 from andes.shared.periods import Period, utc_text
 from andes.shared.phrase_wire import phrase_model, read_phrase
-from andes.shared.phrases import Phrase, phrase, phrase_of
+from andes.shared.phrases import Phrase, phrase
 from andes.shared.row_names import price_row
 from andes.shared.vocabulary import is_identifier, normalize
 from andes_contracts import models
@@ -69,8 +70,8 @@ class TableMapping(Origin):
         """The row as it must be remembered and published. Every row that is read passes through here."""
         return dict(fields)
 
-    def date_problem(self, fields: Mapping[str, str]) -> Phrase | None:
-        """Why the row's mapped dates cannot be used."""
+    def date_problem(self, fields: Mapping[str, str]) -> Undeliverable | None:
+        """The error that says why the row's mapped dates cannot be used, or None if they can."""
         return None
 
     def name_row(self, row: Fields) -> Phrase:
@@ -214,13 +215,15 @@ class Prices(TableMapping):
                     kept[name] = utc_text(moment)
         return kept
 
-    def date_problem(self, fields: Mapping[str, str]) -> Phrase | None:
+    def date_problem(self, fields: Mapping[str, str]) -> Undeliverable | None:
         try:
             period = Period(self._date(fields, is_end=False), self._date(fields, is_end=True))
         except Undeliverable as error:
-            return phrase_of(error)
+            return error
         if period.is_backwards:
-            return phrase("{end} is before {start}", end=self.valid_to or "", start=self.valid_from or "")
+            return Undeliverable(
+                phrase("{end} is before {start}", end=self.valid_to or "", start=self.valid_from or "")
+            )
         return None
 
     def name_row(self, row: Fields) -> Phrase:
@@ -245,7 +248,7 @@ class Prices(TableMapping):
     def _change(self, row: Fields) -> PriceChanged:
         subject = self._subject_and_order(row)
         if not self.sell_at_zero and not row.number(self.price):
-            raise Undeliverable(phrase("{field} is 0, and sell_at_zero is off", field=self.price))
+            raise FaultyRow(RowFault.ZERO_PRICE, phrase("{field} is 0, and sell_at_zero is off", field=self.price))
         currency = self.fixed_currency or row.currency(self.currency or "")
         price = subject | {"unit_price": row.amount(self.price, currency), "currency": currency}
         correction = self.correction is not None and self.correction.read(row)

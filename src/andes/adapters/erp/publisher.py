@@ -11,6 +11,7 @@ from andes.adapters.erp.rows import refusal, validity_of
 from andes.adapters.erp.store import Staged
 from andes.adapters.kit import Row
 from andes.adapters.kit import store as kit_store
+from andes.shared.phrases import phrase_of
 
 _PUBLISHED_AT_ONCE = 500
 
@@ -61,10 +62,10 @@ class Publisher:
 
         if not current:
             yield row(changes[-1].fields, deleted=True)
-        elif reason := refusal(self._mapping, current.values(), now):
+        elif error := refusal(self._mapping, current.values(), now):
             # The row that is on sale may be the wrong one. So we publish a deletion, which takes it off sale, and then
             # the refused row, which becomes a dead letter.
-            refused = self._mapping.refused(subject, current.values(), reason)
+            refused = self._mapping.refused(subject, current.values(), phrase_of(error))
             yield row(refused, deleted=True)
             yield row(refused)
         elif not self._only_its_id_changed(subject, changes, current):

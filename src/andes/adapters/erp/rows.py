@@ -7,7 +7,8 @@ from andes.adapters.erp import validity
 from andes.adapters.erp.mapping import Prices, TableMapping
 from andes.adapters.erp.validity import Validity
 from andes.adapters.kit import Fields, Row, Undeliverable
-from andes.shared.phrases import Phrase, phrase
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
+from andes.shared.phrases import phrase
 from andes.shared.vocabulary import normalize
 from andes_contracts.events import PriceChanged, PriceWithdrawn, ProductChanged
 
@@ -33,19 +34,29 @@ def kept(mapping: TableMapping, row: Mapping[str, str], dates: Validity | None =
     return mapping.with_period(fields)
 
 
-def refusal(mapping: TableMapping, rows: Collection[Mapping[str, str]], now: datetime) -> Phrase | None:
-    """Why these kept rows, which are all that the ERP has about one subject, may not be used."""
+def refusal(mapping: TableMapping, rows: Collection[Mapping[str, str]], now: datetime) -> Undeliverable | None:
+    """Takes all of the ERP's rows about one product or price. Returns the error that rules them out, if any does."""
     if problem := next(filter(None, map(mapping.date_problem, rows)), None):
         return problem
     dates = validity_of(mapping, sorted({name for row in rows for name in row}))
     columns = (*mapping.columns(), *dates.columns)
     if len({tuple(normalize(row.get(name, "")) for name in columns) for row in rows}) > 1:
-        return phrase(
+        return _conflict(mapping, len(rows))
+    reason = dates.refusal(next(iter(rows)), now)
+    return FaultyRow(RowFault.UNMAPPED_DATE, reason) if reason else None
+
+
+def _conflict(mapping: TableMapping, count: int) -> FaultyRow:
+    subject = mapping.SUBJECT_IN_WORDS
+    return FaultyRow(
+        RowFault.REPEATED_PRICE if isinstance(mapping, Prices) else RowFault.REPEATED_PRODUCT,
+        phrase(
             "the ERP has more than one row for this {subject} ({count} rows), and they differ; keep only the right one",
-            subject=mapping.SUBJECT_IN_WORDS,
-            count=len(rows),
-        )
-    return dates.refusal(next(iter(rows)), now)
+            subject=subject,
+            count=count,
+        ),
+        summary=f"the ERP has more than one row for this {subject}, and they differ; keep only the right one",
+    )
 
 
 def translated(
@@ -53,6 +64,6 @@ def translated(
 ) -> ProductChanged | PriceChanged | PriceWithdrawn:
     """What the feed makes of all the kept rows about one subject. Raises Undeliverable if it would set them aside."""
     if problem := refusal(mapping, rows, now):
-        raise Undeliverable(problem)
+        raise problem
     (event,) = mapping.translate(Fields(Row("", next(iter(rows)), now).as_record("erp", "", mapping.raw_fields(), 0)))
     return event

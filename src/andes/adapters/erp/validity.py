@@ -6,6 +6,7 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from andes.adapters.kit import Undeliverable
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.shared import date_columns, dates
 from andes.shared.phrases import Phrase, phrase, phrase_of
 
@@ -23,8 +24,9 @@ def read_date(
     if not found:
         raise Undeliverable(phrase("{field} is not a date", field=column))
     if len(found) > 1:
-        raise Undeliverable(
-            phrase("{field} is not a date that reads only one way, and date_order is not set", field=column)
+        raise FaultyRow(
+            RowFault.AMBIGUOUS_DATE,
+            phrase("{field} is not a date that reads only one way, and date_order is not set", field=column),
         )
     (written,) = found
     return None if written.is_unbounded(is_end=is_end) else written.moments(zone, is_end=is_end)[0]

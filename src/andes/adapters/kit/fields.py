@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from decimal import Decimal
 
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.platform.events.envelope import Undeliverable
 from andes.shared import money, vocabulary
 from andes.shared.phrases import phrase
@@ -74,5 +75,7 @@ class Fields:
 
     def flag(self, name: str, yes: Collection[str], no: Collection[str]) -> bool:
         if (value := self.optional(name) or "") not in (*yes, *no):
-            raise Undeliverable(phrase("{field} has a value that the mapping does not list", field=name))
+            raise FaultyRow(
+                RowFault.UNLISTED_FLAG_VALUE, phrase("{field} has a value that the mapping does not list", field=name)
+            )
         return value in yes

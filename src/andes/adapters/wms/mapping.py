@@ -11,12 +11,13 @@ from zoneinfo import ZoneInfo
 from pydantic import NonNegativeFloat, model_validator
 
 from andes.adapters.kit import Fields, Undeliverable
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.adapters.sources import times
 from andes.adapters.sources.port import Selection
 from andes.adapters.sources.settings import Fault, Origin, SourceSettings
 from andes.adapters.wms.fulfillment_events import FulfillmentEvents
 from andes.shared import vocabulary
-from andes.shared.phrases import phrase
+from andes.shared.phrases import Phrase, phrase
 from andes_contracts.events import DeliveryConfirmed, DispatchStarted, ShippedItem, StockLevelChanged
 
 FEED = "wms"
@@ -57,22 +58,9 @@ class Stock(Origin):
         if record.deleted and not self._could_have_a_count(row):
             return
         if rows := row.optional(ROWS):
-            raise Undeliverable(
-                phrase(
-                    "{rows} rows have the same SKU and location, and two have the same {columns}: delete the "
-                    "duplicates, or add the column that tells them apart to stock.parts",
-                    rows=rows,
-                    columns=", ".join(self.parts),
-                )
-                if self.parts
-                else phrase(
-                    "{rows} rows have the same SKU and location ({sku}, {location}): delete the duplicates, or name "
-                    "the bin's or lot's column in stock.parts",
-                    rows=rows,
-                    sku=self.sku,
-                    location=self.location,
-                )
-            )
+            # The summary leaves the number out, because two rows with one key are the same fault as three.
+            summary = str(self._repeated_key(rows="")).lstrip()
+            raise FaultyRow(RowFault.REPEATED_COUNT, self._repeated_key(rows), summary=summary)
         yield StockLevelChanged(
             sku=row.sku(self.sku),
             location_id=row.identifier(self.location),
@@ -83,6 +71,22 @@ class Stock(Origin):
             wms_as_of=record.changed_at,
             sequence=record.sequence,
             doubtful_time=record.doubtful_time or None,
+        )
+
+    def _repeated_key(self, rows: str) -> Phrase:
+        if self.parts:
+            return phrase(
+                "{rows} rows have the same SKU and location, and two have the same {columns}: delete the "
+                "duplicates, or add the column that tells them apart to stock.parts",
+                rows=rows,
+                columns=", ".join(self.parts),
+            )
+        return phrase(
+            "{rows} rows have the same SKU and location ({sku}, {location}): delete the duplicates, or name "
+            "the bin's or lot's column in stock.parts",
+            rows=rows,
+            sku=self.sku,
+            location=self.location,
         )
 
     def _could_have_a_count(self, row: Fields) -> bool:

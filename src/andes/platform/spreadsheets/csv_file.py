@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from andes.platform.spreadsheets.option_names import OptionNames
 from andes.shared.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,9 +18,10 @@ _LONGEST_HEADER_LINE = 1 << 16
 
 
 class CsvFile:
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(self, path: Path, encoding: str, option_names: OptionNames) -> None:
         self._path = path
         self._encoding = encoding
+        self._option_names = option_names
 
     def first_rows(self, count: int) -> list[tuple[int, str, list[str]]]:
         """The number, separator and cells of each of the first lines, split by each separator that it could have."""
@@ -55,12 +57,14 @@ class CsvFile:
         except UnicodeError:
             raise UserError(
                 f"{self._path} is not {self._encoding} text. Save it as .xlsx or as CSV in UTF-8, or name its "
-                "encoding with --encoding, such as cp1252 or utf-16."
+                f"encoding with {self._option_names.encoding}, such as cp1252 or utf-16."
             ) from None
         except LookupError as error:
             if type(error) is not LookupError:
                 raise
-            raise UserError(f"--encoding: there is no text encoding called {self._encoding!r}.") from None
+            raise UserError(
+                f"{self._option_names.encoding}: there is no text encoding called {self._encoding!r}."
+            ) from None
 
 
 def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> "Reader":

@@ -121,7 +121,7 @@ class Numbers:
         elif self._stated:
             if self._stated in readings:
                 return readings[self._stated].value
-            problem = f"{text[:40]!r} is not a number with --decimal {self._stated}"
+            problem = f"{text[:40]!r} is not a number with {self._option_for(self._stated)}"
         elif len(set(values)) == 1:
             return values[0]
         elif mark := self._settled_mark(row, column, readings, counts):
@@ -129,10 +129,14 @@ class Numbers:
         else:
             problem = (
                 f"{text!r} is ambiguous: {values[0]:f} or {values[1]:f}. "
-                "Write it with no thousands mark, or name the file's decimal mark with --decimal . or --decimal ,"
+                "Write it with no thousands mark, or name the file's decimal mark with "
+                f"{self._option_for('.')} or {self._option_for(',')}"
             )
         self._sheet.fault(row.line, column, problem)
         return None
+
+    def _option_for(self, mark: str) -> str:
+        return self._sheet.option_names.decimal.format(mark=mark)
 
     def _settled_mark(self, row: Row, column: str, readings: dict[str, _Reading], counts: bool) -> str | None:
         style = self._styles[column, _currency_of(row)]

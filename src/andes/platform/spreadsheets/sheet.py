@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from andes.platform.spreadsheets import workbook
 from andes.platform.spreadsheets.csv_file import CsvFile
+from andes.platform.spreadsheets.option_names import COMMAND_LINE, OptionNames
 from andes.shared.errors import UserError
 
 LINES_ABOVE_HEADER = 100
@@ -34,6 +35,14 @@ class CellError(NamedTuple):
         return f"row {self.line}{self.column and f', column {self.column}'}: {self.problem}"
 
 
+class MissingColumns(UserError):
+    """The file's header lacks required columns. `columns` has their names, as the caller gave them."""
+
+    def __init__(self, message: str, columns: Sequence[str]) -> None:
+        super().__init__(message)
+        self.columns = columns
+
+
 @dataclass(frozen=True)
 class _Header:
     separator: str
@@ -43,7 +52,7 @@ class _Header:
 
 @dataclass
 class Ignored:
-    """The rows that say nothing."""
+    """Counts the rows that were skipped because they are empty or hold only totals."""
 
     empty: int = 0
     totals: int = 0
@@ -81,6 +90,7 @@ class Sheet:
         quantity: str | None = None,
         codes: Sequence[str] = (),
         skip_bad_rows: bool = False,
+        option_names: OptionNames = COMMAND_LINE,
     ) -> None:
         """Finds the header.
 
@@ -90,12 +100,13 @@ class Sheet:
         With `skip_bad_rows`, every fault is kept, so that each row that is left out can be named.
         """
         self.path = path
+        self.option_names = option_names
         self.faults: list[CellError] = []
         self.fault_count = 0
         self.ignored = Ignored()
         self._skip_bad_rows = skip_bad_rows
         self._codes = codes or required[:1]
-        self._file = _open(path, encoding, sheet_name)
+        self._file = _open(path, encoding, sheet_name, option_names)
         renames = parse_columns(columns, [*required, *optional])
         self._absent = {name for name, title in renames.items() if title == "-"}
         self._supplied = {name: value.strip() for name, value in (supplied or {}).items() if value}
@@ -252,25 +263,27 @@ class Sheet:
         if best is None or not any(best.titles):
             raise UserError(f"{self.path} is empty.")
         if lacking := missing(best):
-            raise UserError(
+            message = (
                 f"{self.path} has no column called {', '.join(repr(wanted[name]) for name in lacking)}. "
-                f"Row {best.line} has: {', '.join(map(repr, best.titles[:30]))}. "
-                f"Name yours with --columns NAME=HEADER,…{''.join(hints.get(name, '') for name in lacking)}"
+                f"Row {best.line} has: {', '.join(map(repr, best.titles[:30]))}."
             )
+            if option := self.option_names.columns:
+                message += f" Name yours with {option} NAME=HEADER,…{''.join(hints.get(name, '') for name in lacking)}"
+            raise MissingColumns(message, lacking)
         return best
 
 
-def _open(path: Path, encoding: str, sheet_name: str | None) -> CsvFile | workbook.Worksheet:
+def _open(path: Path, encoding: str, sheet_name: str | None, option_names: OptionNames) -> CsvFile | workbook.Worksheet:
     suffix = path.suffix.lower()
     if path.exists() and not path.is_file():
         raise UserError(f"{path} is not a regular file.")
     if suffix in workbook.SUFFIXES:
-        return workbook.Worksheet(path, sheet_name)
+        return workbook.Worksheet(path, sheet_name, option_names)
     if suffix in (".xlsb", ".ods", ".numbers"):
         raise UserError(f"{path}: Andes cannot read {suffix} files. Save it as .xlsx or as CSV.")
     if sheet_name is not None:
-        raise UserError(f"--sheet is for an .xlsx workbook, and {path} is not one.")
-    return CsvFile(path, encoding)
+        raise UserError(f"{option_names.sheet} is for an .xlsx workbook, and {path} is not one.")
+    return CsvFile(path, encoding, option_names)
 
 
 def _clean_all(cells: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from andes.platform.spreadsheets.option_names import OptionNames
 from andes.shared.errors import UserError
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -38,8 +39,9 @@ class TypedNumber(str):
 class Worksheet:
     """Parsing a workbook is slow, and rows are read several times. So they are parsed once, and kept compressed."""
 
-    def __init__(self, path: Path, name: str | None) -> None:
+    def __init__(self, path: Path, name: str | None, option_names: OptionNames) -> None:
         self._path = path
+        self._option_names = option_names
         self._pages: list[bytes] = []
         try:
             self._refuse_if_huge()
@@ -128,7 +130,7 @@ class Worksheet:
             raise UserError(f"{self._path} is empty.")
         problem = "has several sheets" if name is None else f"has no sheet called {name!r}"
         titles = ", ".join(repr(sheet.title) for sheet in (found or sheets)[:30])
-        raise UserError(f"{self._path} {problem}. Name one with --sheet: {titles}.")
+        raise UserError(f"{self._path} {problem}. Name one with {self._option_names.sheet}: {titles}.")
 
 
 def _has_values(sheet: Any) -> bool:

@@ -1,6 +1,5 @@
 """Reads the rows and the export time of one file. Everything here blocks."""
 
-import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -16,7 +15,8 @@ from andes.adapters.sources.settings import FolderSettings
 from andes.platform.spreadsheets import workbook
 from andes.platform.spreadsheets.codes import damage_to
 from andes.platform.spreadsheets.numbers import Numbers
-from andes.platform.spreadsheets.sheet import Row, Sheet
+from andes.platform.spreadsheets.option_names import OptionNames
+from andes.platform.spreadsheets.sheet import MissingColumns, Row, Sheet
 from andes.shared import dates
 from andes.shared.errors import UserError
 
@@ -25,6 +25,7 @@ log = structlog.get_logger()
 # A field that is no column. It marks a row that a file of changes deletes.
 DELETED = "(deleted)"
 _ROWS_AT_ONCE = 500
+_SETTING_NAMES = OptionNames(encoding="folder.encoding", sheet="folder.sheet", decimal='folder.decimal = "{mark}"')
 
 
 def in_utc(moment: datetime, zone: ZoneInfo) -> datetime:
@@ -35,8 +36,9 @@ def in_utc(moment: datetime, zone: ZoneInfo) -> datetime:
 def export_time(path: Path, selection: Selection, folder: FolderSettings, zone: ZoneInfo) -> datetime | None:
     """The earliest time in the column `exported_at`. None if the file has no rows."""
     column, earliest = selection.origin.exported_at or "", None
-    with _naming_settings(path, selection.setting):
-        sheet = _sheet(path, selection, {"exported_at": column, **selection.columns}, folder)
+    columns = {"exported_at": column, **selection.columns}
+    with _naming_the_setting(path, selection.setting, columns):
+        sheet = _sheet(path, selection, columns, folder)
         for row in sheet.rows():
             if len(meanings := set(dates.readings(row.cells[column]).values())) == 1:
                 moment = min(meanings.pop().moments(zone, is_end=False))
@@ -49,8 +51,9 @@ def export_time(path: Path, selection: Selection, folder: FolderSettings, zone: 
 
 def pages(path: Path, selection: Selection, folder: FolderSettings) -> Generator[list[SourceRow], None, None]:
     """After the last page, it raises UserError if any row was bad. So use no page before the end."""
-    with _naming_settings(path, selection.setting):
-        sheet = _sheet(path, selection, {**selection.columns, **selection.origin.mapped("deleted")}, folder)
+    columns = {**selection.columns, **selection.origin.mapped("deleted")}
+    with _naming_the_setting(path, selection.setting, columns):
+        sheet = _sheet(path, selection, columns, folder)
         also = selection.also
         titles = sheet.read_lookalikes(lambda title: title if also and also(title) else None)
         numbers = Numbers(sheet, [*selection.counts, *selection.amounts], folder.decimal)
@@ -84,25 +87,22 @@ def _source_row(row: Row, selection: Selection, sheet: Sheet, numbers: Numbers, 
 
 
 def _sheet(path: Path, selection: Selection, columns: dict[str, str], folder: FolderSettings) -> Sheet:
-    try:
-        titles = list(dict.fromkeys(columns.values()))
-        # The folder may hold both workbooks and CSV files.
-        name = folder.sheet if path.suffix.lower() in workbook.SUFFIXES else None
-        return Sheet(path, titles, encoding=folder.encoding, sheet_name=name, codes=selection.keys[:1])
-    except UserError as error:
-        lacking = str(error).partition("has no column called")[2].partition(". Row ")[0]
-        if keys := [key for key, name in columns.items() if repr(name) in lacking]:
-            raise UserError(f"{selection.setting}.{keys[0]}: {error}") from None
-        raise
+    titles = list(dict.fromkeys(columns.values()))
+    # The folder may hold both workbooks and CSV files.
+    name = folder.sheet if path.suffix.lower() in workbook.SUFFIXES else None
+    return Sheet(
+        path, titles, encoding=folder.encoding, sheet_name=name, codes=selection.keys[:1], option_names=_SETTING_NAMES
+    )
 
 
 @contextmanager
-def _naming_settings(path: Path, setting: str) -> Iterator[None]:
-    """The reader's messages are written for `andes import`, whose options are settings here."""
+def _naming_the_setting(path: Path, setting: str, columns: dict[str, str]) -> Iterator[None]:
+    """Starts each error with the setting to correct. `columns` has the mapped columns, by the key that names each."""
     try:
         yield
     except UserError as error:
-        text = re.sub(r" Name yours with --columns.*", "", str(error).replace(str(path), path.name))
-        text = re.sub(r"--decimal ([.,])", r'folder.decimal = "\1"', text).replace("--encoding", "folder.encoding")
-        text = text.replace("--sheet", "folder.sheet")
-        raise UserError(text if text.startswith(setting) else f"{setting}.files: {text}") from None
+        key = "files"
+        if isinstance(error, MissingColumns):
+            key = next(key for key, column in columns.items() if column in error.columns)
+        # We read a temporary copy of the file, whose folder means nothing to the user.
+        raise UserError(f"{setting}.{key}: {str(error).replace(str(path), path.name)}") from None

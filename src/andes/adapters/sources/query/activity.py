@@ -28,6 +28,14 @@ _MYSQL_OLDEST = text("""
     WHERE trx_rows_modified > 0 OR trx_lock_structs > 0""")
 
 
+class ReplicaRefused(UserError):
+    """The database is a standby or a replica, where the primary's open transactions cannot be watched."""
+
+
+class StandbyNotReady(Unavailable):
+    """The database is a standby that has replayed no transaction yet, so the age of its rows is unknown."""
+
+
 class Activity(NamedTuple):
     """On the database's clock, if it tells us."""
 
@@ -69,7 +77,7 @@ class Watcher:
         if is_standby or is_subscriber:
             self._refuse_replica()
         if is_standby and replayed is None:
-            raise Unavailable(f"{self._settings.SYSTEM}: its standby has not replayed a transaction yet")
+            raise StandbyNotReady(f"{self._settings.SYSTEM}: its standby has not replayed a transaction yet")
         if is_standby:
             return Activity(self._on_our_clock(now), self._on_our_clock(min(now, replayed)), is_watched=False)
         if not (self._wants_to_watch and sees_all):
@@ -98,7 +106,7 @@ class Watcher:
 
     def _refuse_replica(self) -> None:
         if self._settings.watch_transactions is not False:
-            raise UserError(
+            raise ReplicaRefused(
                 f"{self._settings.SETTING}.dsn leads to a standby or replica, which lags and cannot see the primary's "
                 "open transactions. Connect to the primary; or turn watch_transactions off, with a wide margin."
             )
