@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from andes.adapters.files.parser import File
 from andes.adapters.files.raw_rows import translate_count, translate_price
-from andes.adapters.kit import Fields, store
+from andes.adapters.kit import Fields, repository
 from andes.cli import import_files, terminal
 from andes.platform.events.envelope import decode
 from andes.platform.events.transport import LARGEST_BATCH_BYTES
@@ -231,4 +231,4 @@ def test_packed_texts_come_back_as_they_were(texts):
 
 @given(st.lists(st.none() | st.text()))
 def test_a_rows_id_is_the_one_that_earlier_releases_stored(values):
-    assert store.row_id(values) == blake2b(json.dumps(values).encode(), digest_size=16).digest()
+    assert repository.row_id(values) == blake2b(json.dumps(values).encode(), digest_size=16).digest()

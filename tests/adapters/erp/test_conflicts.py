@@ -8,7 +8,7 @@ import pytest
 from andes.adapters.erp import validity
 from andes.adapters.erp.validity import Validity
 from andes.adapters.kit import Row
-from andes.adapters.kit.store import row_id
+from andes.adapters.kit.repository import row_id
 from tests.support.erp import PRICES, PUBLICATION, is_accepted, reasons, settled, use_erp
 
 TWO_ROWS = "more than one row for this SKU, channel and segment (2 rows)"

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from andes.adapters.crm import store
+from andes.adapters.crm import repository
 from andes.adapters.crm.mapped_driver import MappedCrm
 from andes.adapters.crm.members import Members
 from andes.adapters.crm.purchases import CATCH_UP, PURCHASE, REVERSAL, Purchases, concerns_purchases
@@ -20,7 +20,7 @@ def _mount(driver_class: type[CrmDriver], context: Context, settings: CrmSetting
     host.add_worker(PURCHASE, purchases.send_purchase, at_once=settings.limits.at_once)
     host.add_worker(REVERSAL, purchases.send_reversal, at_once=settings.limits.at_once)
     host.add_worker(CATCH_UP, purchases.catch_up, at_once=1)
-    host.prune("purchase sends", store.prune_sends)
+    host.prune("purchase sends", repository.prune_sends)
 
 
 def _with_driver(driver_class: type[CrmDriver]) -> Adapter[Any]:

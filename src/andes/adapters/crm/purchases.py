@@ -11,7 +11,7 @@ from decimal import Decimal
 
 import structlog
 
-from andes.adapters.crm import store
+from andes.adapters.crm import repository
 from andes.adapters.crm.rules import Reduction
 from andes.adapters.kit import CrmDriver, NotAMember, Purchase, Refused, Unavailable, Undeliverable
 from andes.platform import jobs
@@ -111,13 +111,13 @@ class Purchases:
                     # after that purchase.
                     if event.status not in (OrderStatus.PENDING_PAYMENT, OrderStatus.AWAITING_STOCK):
                         reversals.append(reversal)
-        await store.note_no_purchase(tx, *without_purchase)
-        await store.add_reductions(tx, reductions)
+        await repository.note_no_purchase(tx, *without_purchase)
+        await repository.add_reductions(tx, reductions)
         await jobs.schedule_all(tx, REVERSAL, reversals)
 
     async def send_purchase(self, job: jobs.Job) -> None:
         stored = json.loads(job.payload or "")
-        reversal = await store.reversal(self._database, job.key)
+        reversal = await repository.reversal(self._database, job.key)
         if reversal and reversal.is_cancelled:
             return
         try:
@@ -126,7 +126,7 @@ class Purchases:
             log.error("the CRM refused a purchase", alert=True, orderId=job.key, **refusal.reason)
         except NotAMember:
             async with self._database.transaction() as tx:
-                await store.note_no_purchase(tx, job.key)
+                await repository.note_no_purchase(tx, job.key)
             return
         if reversal:
             async with self._database.transaction() as tx:
@@ -144,17 +144,17 @@ class Purchases:
         # There is a lookup and then a send, and each may have to wait for another call to end before it starts.
         longest = timedelta(seconds=4 * self._crm.settings.limits.timeout_seconds)
         now = self._clock.now()
-        if not await store.begin_send(self._database, purchase.order_id, now, now + longest + settling):
+        if not await repository.begin_send(self._database, purchase.order_id, now, now + longest + settling):
             raise Unavailable(phrase("the CRM may still be taking the purchase"))
         try:
             async with asyncio.timeout(longest.total_seconds()):
                 await self._crm.add_purchase(purchase)
         finally:
-            await store.end_send(self._database, purchase.order_id, self._clock.now() + settling)
+            await repository.end_send(self._database, purchase.order_id, self._clock.now() + settling)
 
     async def send_reversal(self, job: jobs.Job) -> None:
-        reversal = await store.reversal(self._database, job.key)
-        if reversal is None or await store.has_no_purchase(self._database, job.key):
+        reversal = await repository.reversal(self._database, job.key)
+        if reversal is None or await repository.has_no_purchase(self._database, job.key):
             return
         try:
             await self._crm.reverse(job.key, reversal)

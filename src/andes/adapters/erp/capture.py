@@ -9,7 +9,7 @@ import structlog
 from asyncpg import Record
 
 from andes.adapters.erp import position as positions
-from andes.adapters.erp import store
+from andes.adapters.erp import repository
 from andes.adapters.erp.definition import Definition
 from andes.adapters.erp.feed import ErpFeed, PriceFeed
 from andes.adapters.erp.mapped_table import RowChange
@@ -77,7 +77,7 @@ class Capture:
         now = self._host.clock.now()
         async with self._database.transaction() as tx:
             for feed, subjects in ((self._products, products), (self._prices, prices)):
-                await store.schedule_rechecks(tx, feed.entity, feed.mapping, dict.fromkeys(subjects, now))
+                await repository.schedule_rechecks(tx, feed.entity, feed.mapping, dict.fromkeys(subjects, now))
             # The adapter's own record of the rows may be what is wrong, so they are read again first.
             await positions.set_snapshot_requested(tx, True)
         if last:
@@ -156,7 +156,7 @@ class Capture:
 
     async def _snapshot(self, source: Source, name: str, position: Position) -> None:
         """Stages what differs from the rows that were last seen. The stream publishes it."""
-        known = {table: await store.count_skus(self._database, table.feed.entity) for table in source.tables}
+        known = {table: await repository.count_skus(self._database, table.feed.entity) for table in source.tables}
         async with self._erp.long_read() as connection:
             await connection.execute(f"SET TRANSACTION SNAPSHOT '{name}'")
             # A table that is truncated or rewritten after a snapshot began looks empty in it. Reading takes a lock
@@ -176,10 +176,10 @@ class Capture:
         for table in source.tables:
             await table.sweep(position.time, position.generation)
             await held_reads.clear(self._database, table.feed.entity)
-            await store.stage_conflicts(self._database, table.feed.entity, table.definition.mapping, position.time)
+            await repository.stage_conflicts(self._database, table.feed.entity, table.definition.mapping, position.time)
 
     async def _may_withdraw(self, feed: ErpFeed, known: int, position: Position) -> bool:
-        missing = await store.count_skus(self._database, feed.entity, position.generation)
+        missing = await repository.count_skus(self._database, feed.entity, position.generation)
         return await held_reads.admit(self._host, feed.entity, missing, known)
 
     async def _wait_for_release(self) -> None:

@@ -16,7 +16,7 @@ from andes.adapters.erp.mapping import Prices, TableMapping
 from andes.adapters.erp.pgoutput import Values
 from andes.adapters.erp.rows import kept, validity_of
 from andes.adapters.erp.validity import Validity
-from andes.adapters.kit import store
+from andes.adapters.kit import repository
 from andes.adapters.kit.sql import SqlSystem, as_text, quoted
 from andes.shared.errors import UserError
 
@@ -122,7 +122,7 @@ class Definition:
         ]
         if any(dates := [getattr(self.mapping, name, None) for name in ("valid_from", "valid_to", "date_order")]):
             parts.append(dates)
-        return store.row_id([json.dumps(parts)]).hex()
+        return repository.row_id([json.dumps(parts)]).hex()
 
     def require_readable(self) -> None:
         """Raises UserError unless a SELECT gives every row, with all that is needed to judge it."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from andes.adapters.erp.mapping import TableMapping
-from andes.adapters.kit import Feed, Row, store
+from andes.adapters.kit import Feed, Row, repository
 from andes.adapters.kit.feed import Progressed
 from andes.platform.db.database import Transaction
 from andes.platform.host import Host
@@ -40,7 +40,7 @@ class ErpFeed(Feed):
     def _row_of(self, record: RawRecord) -> str | None:
         # Earlier releases identified a row by its primary key, so we work the id out again instead of using
         # `record.row`.
-        return store.row_id(self.mapping.subject_of(record.fields)).hex()
+        return repository.row_id(self.mapping.subject_of(record.fields)).hex()
 
 
 class PriceFeed(ErpFeed):

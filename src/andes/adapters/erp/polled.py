@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import datetime
 
-from andes.adapters.erp import position, rows, store
+from andes.adapters.erp import position, repository, rows
 from andes.adapters.erp.feed import ErpFeed, PriceFeed
 from andes.adapters.erp.mapping import ErpSettings, Subject
 from andes.adapters.erp.publisher import Publisher
-from andes.adapters.erp.store import Staged
-from andes.adapters.kit import store as kit_store
+from andes.adapters.erp.repository import Staged
+from andes.adapters.kit import repository as kit_repository
 from andes.adapters.kit.feed import HEARTBEAT
-from andes.adapters.kit.store import Seen
+from andes.adapters.kit.repository import Seen
 from andes.adapters.sources.follower import Follower
 from andes.adapters.sources.port import POLL_LOCK, Groups, Reading, Sinks, Source, SourceRow
 from andes.platform.db.database import Queries
@@ -34,7 +34,7 @@ class TableSink:
 
     async def subjects(self) -> AsyncIterator[list[Subject]]:
         after = b""
-        while page := await kit_store.seen_after(self._database, self.feed.entity, after, self._page_size):
+        while page := await kit_repository.seen_after(self._database, self.feed.entity, after, self._page_size):
             after = max(page)
             yield [self.selection.subject_of(seen.fields) for seen in page.values()]
 
@@ -55,9 +55,9 @@ class TableSink:
             async with self._database.transaction() as tx:
                 at, entity = await _time_of_changes(tx, self.feed.entity, reading.at), self.feed.entity
                 seen = {row_id: Seen(self._key(fields), fields, at) for row_id, fields in added.items()}
-                await kit_store.remember(tx, entity, dict.fromkeys(gone) | seen)
+                await kit_repository.remember(tx, entity, dict.fromkeys(gone) | seen)
                 staged = [Staged(self._key(fields), None, fields, at) for fields in gone.values()]
-                await store.stage(tx, entity, staged + [Staged(r.key, i, r.fields, at) for i, r in seen.items()])
+                await repository.stage(tx, entity, staged + [Staged(r.key, i, r.fields, at) for i, r in seen.items()])
             await self.publisher.publish_all()
         if reading.is_repair:
             await _time_of_changes(self._database, self.feed.entity, reading.at)
@@ -67,17 +67,19 @@ class TableSink:
         wanted = {_content(fields): fields for fields in (rows.kept(self.feed.mapping, row) for row in current)}
         contents = {row_id: _content(fields) for row_id, fields in known.items()}
         gone = {row_id: known[row_id] for row_id, content in contents.items() if content not in wanted}
-        return gone, {kit_store.row_id([content]): wanted[content] for content in wanted.keys() - contents.values()}
+        return gone, {
+            kit_repository.row_id([content]): wanted[content] for content in wanted.keys() - contents.values()
+        }
 
     async def _known(self, scopes: Collection[Subject]) -> dict[Subject, _RowsById]:
-        found = await store.rows_with_keys(self._database, self.feed.entity, set(map(store.key_of, scopes)))
+        found = await repository.rows_with_keys(self._database, self.feed.entity, set(map(repository.key_of, scopes)))
         known: dict[Subject, _RowsById] = defaultdict(dict)
         for row_id, fields in found.items():
             known[self.selection.subject_of(fields)][row_id] = fields
         return {scope: known[scope] for scope in scopes}
 
     def _key(self, fields: SourceRow) -> str:
-        return store.key_of(self.selection.subject_of(fields))
+        return repository.key_of(self.selection.subject_of(fields))
 
 
 class PolledCatalogue:
@@ -105,7 +107,7 @@ class PolledCatalogue:
             # The adapter's own record of the rows may be what is wrong, so they are read again first.
             await self._follower.republish(sink, {subject[: len(sink.feed.mapping.SUBJECT)] for subject in subjects})
             due = dict.fromkeys(subjects, self._host.clock.now())
-            await store.schedule_rechecks(self._database, sink.feed.entity, sink.feed.mapping, due)
+            await repository.schedule_rechecks(self._database, sink.feed.entity, sink.feed.mapping, due)
         await self._recheck()
 
     async def _report_progress(self, as_of: datetime) -> None:
@@ -114,16 +116,16 @@ class PolledCatalogue:
 
     async def _recheck(self) -> None:
         """A validity date can pass between two polls, or while the ERP is down."""
-        if await store.has_due_rechecks(self._database, self._host.clock.now()):
+        if await repository.has_due_rechecks(self._database, self._host.clock.now()):
             async with self._database.advisory_lock(POLL_LOCK):
                 await self._publish_what_is_due()
 
     async def _publish_what_is_due(self) -> None:
         """That includes any changes that a crash left staged."""
-        if await store.has_due_rechecks(self._database, now := self._host.clock.now()):
+        if await repository.has_due_rechecks(self._database, now := self._host.clock.now()):
             for sink in self._sinks:
                 at = await _latest_time(self._database, sink.feed.entity)
-                await store.stage_due_rechecks(self._database, sink.feed.entity, now, at or now)
+                await repository.stage_due_rechecks(self._database, sink.feed.entity, now, at or now)
         for sink in self._sinks:
             await sink.publisher.publish_all()
 
@@ -134,7 +136,7 @@ def _content(fields: SourceRow) -> str:
 
 async def _latest_time(queries: Queries, entity: str) -> datetime | None:
     """The latest time that any source has given a change."""
-    stored, in_log = await kit_store.cursor(queries, f"{_LATEST_TIME} {entity}"), await position.load(queries)
+    stored, in_log = await kit_repository.cursor(queries, f"{_LATEST_TIME} {entity}"), await position.load(queries)
     times = [datetime.fromisoformat(stored) if stored else None, in_log.time if in_log else None]
     return max(filter(None, times), default=None)
 
@@ -142,5 +144,5 @@ async def _latest_time(queries: Queries, entity: str) -> datetime | None:
 async def _time_of_changes(queries: Queries, entity: str, read_at: datetime) -> datetime:
     """Never earlier than that of a change before, because a price with an earlier time would not replace it."""
     at = max(read_at, await _latest_time(queries, entity) or read_at)
-    await kit_store.move_cursor(queries, f"{_LATEST_TIME} {entity}", at.isoformat())
+    await kit_repository.move_cursor(queries, f"{_LATEST_TIME} {entity}", at.isoformat())
     return at

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from andes.adapters.kit import store
+from andes.adapters.kit import repository
 from andes.platform.db.database import Queries
 
 
@@ -41,14 +41,14 @@ class Position:
     committed_at: datetime | None = None
 
     async def save(self, queries: Queries) -> None:
-        await store.move_cursor(queries, "log", _POSITION.dump_python(self, mode="json"))
+        await repository.move_cursor(queries, "log", _POSITION.dump_python(self, mode="json"))
 
 
 _POSITION = TypeAdapter(Position)
 
 
 async def load(queries: Queries) -> Position | None:
-    stored = await store.cursor(queries, "log")
+    stored = await repository.cursor(queries, "log")
     return _POSITION.validate_python(stored) if stored else None
 
 
@@ -59,16 +59,16 @@ async def require_snapshot(queries: Queries) -> None:
 
 async def slot_limit(queries: Queries) -> int:
     """The furthest that we can have moved the slot. If it is further on, someone else has moved or remade it."""
-    return int(await store.cursor(queries, "slot limit") or 0)
+    return int(await repository.cursor(queries, "slot limit") or 0)
 
 
 async def set_slot_limit(queries: Queries, lsn: int) -> None:
-    await store.move_cursor(queries, "slot limit", lsn)
+    await repository.move_cursor(queries, "slot limit", lsn)
 
 
 async def is_snapshot_requested(queries: Queries) -> bool:
-    return bool(await store.cursor(queries, "snapshot requested"))
+    return bool(await repository.cursor(queries, "snapshot requested"))
 
 
 async def set_snapshot_requested(queries: Queries, requested: bool) -> None:
-    await store.move_cursor(queries, "snapshot requested", requested)
+    await repository.move_cursor(queries, "snapshot requested", requested)

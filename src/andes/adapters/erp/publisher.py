@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 
-from andes.adapters.erp import store
+from andes.adapters.erp import repository
 from andes.adapters.erp.feed import ErpFeed
 from andes.adapters.erp.mapping import Subject
+from andes.adapters.erp.repository import Staged
 from andes.adapters.erp.rows import refusal, validity_of
-from andes.adapters.erp.store import Staged
 from andes.adapters.kit import Row
-from andes.adapters.kit import store as kit_store
+from andes.adapters.kit import repository as kit_repository
 from andes.shared.phrases import phrase_of
 
 _PUBLISHED_AT_ONCE = 500
@@ -34,13 +34,15 @@ class Publisher:
         """
         entity, now = self._feed.entity, self._feed.host.clock.now()
         async with self._database.transaction() as tx:
-            if not (staged := await store.take_staged(tx, entity, from_key, _PUBLISHED_AT_ONCE)):
+            if not (staged := await repository.take_staged(tx, entity, from_key, _PUBLISHED_AT_ONCE)):
                 return None
             changes: dict[Subject, list[Staged]] = defaultdict(list)
             for change in staged:
                 changes[self._mapping.subject_of(change.fields)].append(change)
             current: dict[Subject, dict[bytes, dict[str, str]]] = defaultdict(dict)
-            for row_id, fields in (await store.rows_with_keys(tx, entity, {change.key for change in staged})).items():
+            for row_id, fields in (
+                await repository.rows_with_keys(tx, entity, {change.key for change in staged})
+            ).items():
                 current[self._mapping.subject_of(fields)][row_id] = fields
             rows, due = list[Row](), dict[Subject, datetime]()
             for subject, its_changes in changes.items():
@@ -49,7 +51,7 @@ class Publisher:
                     if moment := validity_of(self._mapping, fields).next_change(fields, now):
                         due[subject] = moment
             await self._feed.publish(tx, rows)
-            await store.schedule_rechecks(tx, entity, self._mapping, due)
+            await repository.schedule_rechecks(tx, entity, self._mapping, due)
         return staged[-1].key if len(staged) == _PUBLISHED_AT_ONCE else None
 
     def _raw_rows(
@@ -58,7 +60,7 @@ class Publisher:
         """What to publish about one subject, given its changes and the rows that the table now has for it."""
 
         def row(fields: Mapping[str, str], at: datetime = changes[-1].changed_at, *, deleted: bool = False) -> Row:
-            return Row(store.key_of(subject), fields, at, deleted=deleted, id=kit_store.row_id(subject).hex())
+            return Row(repository.key_of(subject), fields, at, deleted=deleted, id=kit_repository.row_id(subject).hex())
 
         if not current:
             yield row(changes[-1].fields, deleted=True)

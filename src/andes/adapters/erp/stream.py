@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from andes.adapters.erp import pgoutput, store
+from andes.adapters.erp import pgoutput, repository
 from andes.adapters.erp import position as positions
 from andes.adapters.erp.mapped_table import RowChange, Table
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
@@ -242,11 +242,11 @@ class Stream:
             self._goal = None
 
     async def _recheck(self, as_of: datetime) -> None:
-        if await store.has_due_rechecks(self._database, now := self._clock.now()):
+        if await repository.has_due_rechecks(self._database, now := self._clock.now()):
             self._position.time = max(self._position.time, as_of)
             await self._position.save(self._database)
             for table in self._source.tables:
-                await store.stage_due_rechecks(self._database, table.feed.entity, now, self._position.time)
+                await repository.stage_due_rechecks(self._database, table.feed.entity, now, self._position.time)
             self._staged.update(self._source.tables)
             await self._save()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from andes.adapters.kit import rejections, store
+from andes.adapters.kit import rejections, repository
 from andes.adapters.kit.fields import Fields
 from andes.platform.db.database import Transaction
 from andes.platform.events import dead_letters, feed_batches
@@ -137,14 +137,14 @@ class Feed:
         async def poll(urgent: bool) -> None:
             database, started = self.host.database, self.host.clock.now()
             async with database.advisory_lock(self.entity):
-                cursor, has_more = await store.cursor(database, self.entity), True
+                cursor, has_more = await repository.cursor(database, self.entity), True
                 while has_more:
                     rows, after, has_more = await fetch(cursor)
                     progress = self._progressed and not has_more and (urgent or self.progress_is_due)
                     if rows or after != cursor or progress:
                         async with database.transaction() as tx:
                             await self.publish(tx, rows)
-                            await store.move_cursor(tx, self.entity, after)
+                            await repository.move_cursor(tx, self.entity, after)
                             if progress:
                                 await self.publish_progress(tx, started, every)
                     cursor = after

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import structlog
 from pydantic import BaseModel
 
-from andes.adapters.kit import store
+from andes.adapters.kit import repository
 from andes.platform.db.database import Queries
 from andes.platform.host import Host
 from andes_contracts.enums import AttentionKind
@@ -48,7 +48,7 @@ async def admit(host: Host, entity: str, withdrawn: int, known: int) -> bool:
 
 
 async def clear(queries: Queries, entity: str) -> None:
-    await queries.execute("DELETE FROM cursors WHERE name = $1", CURSOR_PREFIX + entity)
+    await repository.delete_cursor(queries, CURSOR_PREFIX + entity)
 
 
 async def release(host: Host, entity: str | None) -> list[HeldRead]:
@@ -64,9 +64,9 @@ async def release(host: Host, entity: str | None) -> list[HeldRead]:
 
 
 async def listing(queries: Queries) -> dict[str, HeldRead]:
-    """By entity."""
-    rows = await queries.fetch("SELECT position FROM cursors WHERE starts_with(name, $1) ORDER BY name", CURSOR_PREFIX)
-    return {(held := HeldRead.model_validate_json(document)).entity: held for (document,) in rows}
+    """The reads that are held, by entity."""
+    stored = await repository.cursors_starting_with(queries, CURSOR_PREFIX)
+    return {held.entity: held for held in map(HeldRead.model_validate, stored)}
 
 
 async def concerns(host: Host) -> list[Concern]:
@@ -76,9 +76,9 @@ async def concerns(host: Host) -> list[Concern]:
 
 async def _locked(tx: Queries) -> dict[str, HeldRead]:
     """Without the lock, a read that is held again could overwrite an operator's release."""
-    await tx.execute("SELECT pg_advisory_xact_lock(hashtext('held reads'))")
+    await repository.lock_held_reads(tx)
     return await listing(tx)
 
 
 async def _save(queries: Queries, held: HeldRead) -> None:
-    await store.move_cursor(queries, CURSOR_PREFIX + held.entity, held.model_dump(mode="json"))
+    await repository.move_cursor(queries, CURSOR_PREFIX + held.entity, held.model_dump(mode="json"))

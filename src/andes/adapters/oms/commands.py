@@ -6,7 +6,7 @@ import structlog
 from grpclib import GRPCError, Status
 
 from andes.adapters.kit import AlreadyCancelled, Refused
-from andes.adapters.oms import store
+from andes.adapters.oms import repository
 from andes.adapters.oms.changes import CANCEL_LINES, CHANGE_ADDRESS, RECORD_REFUND
 from andes.adapters.oms.client import OmsClient
 from andes.platform import jobs
@@ -60,7 +60,7 @@ class OmsCommandConsumer:
                 kind, key = _job_for(command.data)
                 by_kind[kind].append(jobs.NewJob(key, now, command.trace, command.data.model_dump_json()))
         if imported:
-            await store.note_imported(tx, imported)
+            await repository.note_imported(tx, imported)
         for kind in sorted(by_kind):
             await jobs.ensure_all(tx, kind, by_kind[kind])
 

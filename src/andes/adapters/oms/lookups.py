@@ -20,8 +20,8 @@ from andes.adapters.kit import (
     RegisterOrder,
     Unavailable,
 )
-from andes.adapters.oms import store
-from andes.adapters.oms.store import Cancellation
+from andes.adapters.oms import repository
+from andes.adapters.oms.repository import Cancellation
 from andes.platform.db.database import Database
 from andes.shared.phrases import phrase
 
@@ -45,7 +45,7 @@ class LookUpFirst(OmsDriver):
     async def create(self, order: RegisterOrder, details: DeliveryDetails) -> str:
         order_id = order.order_id
         # Read before the lookup, which then comes after the end of any send that had settled.
-        before = await store.registration(self._database, order_id, self._clock.now())
+        before = await repository.registration(self._database, order_id, self._clock.now())
         if held := await self.find(order_id):
             return await self._adopt(held)
         if before.cancellation is Cancellation.AGREED:
@@ -55,7 +55,7 @@ class LookUpFirst(OmsDriver):
                 return before.oms_order_id
             raise Unavailable(_UNSETTLED)
         settled_at = self._clock.now() + self._longest_send + self._settling
-        if not await store.begin_send(self._database, order_id, before.sends, settled_at):
+        if not await repository.begin_send(self._database, order_id, before.sends, settled_at):
             raise Unavailable(phrase("the order is being sent to the OMS, or cancelled there, by another job"))
         return await self._send(order, details, before.sends + 1)
 
@@ -69,7 +69,9 @@ class LookUpFirst(OmsDriver):
             settling = timedelta(0)
             raise
         finally:
-            await store.end_send(self._database, order.order_id, number, self._clock.now() + settling, oms_order_id)
+            await repository.end_send(
+                self._database, order.order_id, number, self._clock.now() + settling, oms_order_id
+            )
 
     async def _adopt(self, held: Sequence[OmsOrder]) -> str:
         """Even a refused order is not sent again, since someone in the OMS may yet correct and ship that copy."""
@@ -79,7 +81,7 @@ class LookUpFirst(OmsDriver):
         order = next((each for each in standing if self.statuses.get(each.status) != "refused"), None)
         if order is None:
             raise Refused(standing[0].status)
-        await store.note_found(self._database, order.order_id, _id_of(order))
+        await repository.note_found(self._database, order.order_id, _id_of(order))
         return _id_of(order)
 
     async def find(self, order_id: str) -> Sequence[OmsOrder]:
@@ -90,8 +92,8 @@ class LookUpFirst(OmsDriver):
 
     async def cancel(self, order_id: str, oms_order_id: str | None) -> bool:
         # From here on, no job can begin to send the order.
-        await store.set_cancellation(self._database, order_id, Cancellation.ASKED)
-        before = await store.registration(self._database, order_id, self._clock.now())
+        await repository.set_cancellation(self._database, order_id, Cancellation.ASKED)
+        before = await repository.registration(self._database, order_id, self._clock.now())
         if held := await self.find(order_id):
             copies = [_id_of(order) for order in self._standing(held)]
         elif known := before.oms_order_id or oms_order_id:
@@ -101,17 +103,17 @@ class LookUpFirst(OmsDriver):
         else:
             raise Unavailable(_UNSETTLED)
         agreed = all([await self._driver.cancel(order_id, copy) for copy in copies])
-        await store.set_cancellation(self._database, order_id, Cancellation.AGREED if agreed else None)
+        await repository.set_cancellation(self._database, order_id, Cancellation.AGREED if agreed else None)
         return agreed
 
     async def change_amount_to_collect(
         self, order_id: str, oms_order_id: str | None, revision: int, amount: str
     ) -> None:
         """This OMS knows nothing of revisions, so the call that reaches it last must carry the latest amount."""
-        latest = await store.keep_latest_collection(self._database, order_id, revision, amount)
+        latest = await repository.keep_latest_collection(self._database, order_id, revision, amount)
         held = await self.find(order_id)
         if not held:
-            known = await store.registration(self._database, order_id, self._clock.now())
+            known = await repository.registration(self._database, order_id, self._clock.now())
             if known.cancellation is not Cancellation.AGREED:
                 raise Unavailable(phrase("the OMS does not have the order yet"))
         sent = None
@@ -119,7 +121,7 @@ class LookUpFirst(OmsDriver):
             for order in self._standing(held):
                 await self._driver.change_amount_to_collect(order_id, _id_of(order), *latest)
             # Another job may have sent a later amount while this one was on its way.
-            sent, latest = latest, await store.keep_latest_collection(self._database, order_id, *latest)
+            sent, latest = latest, await repository.keep_latest_collection(self._database, order_id, *latest)
 
     def orders(self) -> AsyncIterator[Sequence[OmsOrder]]:
         return self._driver.orders() or self._one_by_one("", "~")
@@ -131,7 +133,7 @@ class LookUpFirst(OmsDriver):
 
     async def _one_by_one(self, first_id: str, last_id: str) -> AsyncIterator[Sequence[OmsOrder]]:
         after = ""
-        while order_ids := await store.order_ids(self._database, first_id, last_id, after):
+        while order_ids := await repository.order_ids(self._database, first_id, last_id, after):
             for after in order_ids:
                 held = await self.find(after)
                 yield (self._standing(held) or held)[:1]

@@ -9,7 +9,7 @@ from andes.adapters.kit import Fields, OmsDriver, Row, Rows, StatusChange, Undel
 from andes.adapters.kit.driver import resume, safe_code
 from andes.adapters.kit.fulfillment_statuses import FULFILLMENT_MEANINGS
 from andes.adapters.kit.mapping.expressions import number
-from andes.adapters.oms import store
+from andes.adapters.oms import repository
 from andes.platform.db.database import Database
 from andes.shared.phrases import phrase
 from andes_contracts import events
@@ -36,7 +36,7 @@ class StatusLog:
         others = {x.oms_order_id for x in changes if x.oms_order_id and not str(x.order_id).startswith("ord_")}
         if not others or self._database is None:
             return changes
-        ours = await store.imported(self._database, [str(each) for each in others if "\0" not in str(each)])
+        ours = await repository.imported(self._database, [str(each) for each in others if "\0" not in str(each)])
         return [x._replace(order_id=ours.get(str(x.oms_order_id), x.order_id)) for x in changes]
 
     def _row(self, change: StatusChange) -> Row:

@@ -7,7 +7,7 @@ from typing import Any, Literal, cast
 
 from pydantic import Field, create_model
 
-from andes.adapters.kit import Adapter, Context, DriverContext, RowDriver, held_reads, store
+from andes.adapters.kit import Adapter, Context, DriverContext, RowDriver, held_reads, repository
 from andes.adapters.kit.adapter import Drivers
 from andes.adapters.sources import snapshot, values
 from andes.adapters.sources.port import Groups, Progress, Reading, Selection, Sinks, SourceRow, StateSink, Subject
@@ -68,7 +68,7 @@ class DriverSource(DriverReader):
 
     async def poll(self, sinks: Sinks, urgent: bool) -> Progress:
         database, clock, size = self._host.database, self._host.clock, self._settings.page_size
-        started, last = clock.now(), await store.cursor(database, _CURSOR)
+        started, last = clock.now(), await repository.cursor(database, _CURSOR)
         since, as_of = datetime.fromisoformat(last) if last else None, started - self._settings.margin()
         for state in sinks.states:
             selection = state.selection
@@ -82,7 +82,7 @@ class DriverSource(DriverReader):
                 async with snapshot.taken(sink.selection, self.rows(sink.selection)) as rows:
                     async for page in rows.pages(size):
                         await sink.publish(page, Reading(started, clock.now(), since, as_of))
-        await store.move_cursor(database, _CURSOR, as_of.isoformat())
+        await repository.move_cursor(database, _CURSOR, as_of.isoformat())
         return Progress(None if await held_reads.listing(database) else as_of, found_rows=True)
 
     async def republish(self, sink: StateSink, subjects: Collection[Subject]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from datetime import datetime
 
-from andes.adapters.kit import Feed, held_reads, store
+from andes.adapters.kit import Feed, held_reads, repository
 from andes.adapters.sources import snapshot
 from andes.adapters.sources.port import POLL_LOCK, Progress, Sinks, Source, StateSink, Subject
 from andes.adapters.sources.settings import SourceSettings
@@ -80,11 +80,10 @@ async def note_source(
     database: Database, source: str, on_change: Callable[[Queries], Awaitable[None]] | None = None
 ) -> None:
     """Forgets how far any other source had got. If it is chosen again, it must start over."""
-    if (last := await store.cursor(database, "source")) != source:
+    if (last := await repository.cursor(database, "source")) != source:
         async with database.transaction() as tx:
             if last:
-                names = f"^(horizon|mirror |{held_reads.CURSOR_PREFIX})"
-                await tx.execute("DELETE FROM cursors WHERE name ~ $1", names)
+                await repository.delete_cursors_matching(tx, f"^(horizon|mirror |{held_reads.CURSOR_PREFIX})")
                 if on_change:
                     await on_change(tx)
-            await store.move_cursor(tx, "source", source)
+            await repository.move_cursor(tx, "source", source)

@@ -4,40 +4,22 @@ A change names one row, but a sink needs all the rows of its subject, such as ev
 to the copy first, and each subject that they touched is published from there. A crash between the two loses nothing.
 """
 
-import json
 from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import UTC, datetime, timedelta
-from enum import Enum
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel
 
-from andes.adapters.kit import held_reads, store
-from andes.adapters.sources import snapshot
+from andes.adapters.kit import held_reads
+from andes.adapters.kit import repository as kit_repository
+from andes.adapters.sources import repository, snapshot
 from andes.adapters.sources.port import Groups, Reading, Selection, Sink, Sinks, SourceRow, StateSink, Subject
+from andes.adapters.sources.repository import Change, Overwrite
 from andes.adapters.sources.settings import SourceSettings
-from andes.platform.db.database import Queries, columns
+from andes.platform.db.database import Queries
 from andes.platform.host import Host
 
 _ROWS_AT_ONCE = 500
-
-
-class Change(NamedTuple):
-    # A hash of the row's own key.
-    id: bytes
-    # None for a deletion that does not say what the row was about.
-    subject: Subject | None
-    # Empty for a deletion.
-    rows: list[SourceRow]
-    at: datetime
-
-
-class Overwrite(Enum):
-    """When a change replaces the row that the copy has."""
-
-    ALWAYS = "true"
-    UNLESS_OLDER = "excluded.written_at >= known.written_at"
-    IF_DIFFERENT = "excluded.rows <> known.rows"
 
 
 class Bookmark(BaseModel):
@@ -61,65 +43,29 @@ class Mirror:
 
     async def bookmark(self, selection: Selection, kind: type[B], settings: str = "") -> B:
         """Empties the copy if the mapping has changed, or `settings`, which stands for anything else that matters."""
-        mapped = store.row_id([repr((selection.columns, selection.origin.model_dump())), settings]).hex()
-        stored = await store.cursor(self._database, f"mirror {selection.entity}")
+        mapped = kit_repository.row_id([repr((selection.columns, selection.origin.model_dump())), settings]).hex()
+        stored = await kit_repository.cursor(self._database, f"mirror {selection.entity}")
         if stored and stored["mapped"] == mapped:
             return kind.model_validate(stored)
-        await self._database.prune("mirrored_rows", "entity = $1", selection.entity)
+        await repository.clear(self._database, selection.entity)
         await held_reads.clear(self._database, selection.entity)
         await self.save(self._database, selection, bookmark := kind(mapped=mapped))
         return bookmark
 
     async def save(self, queries: Queries, selection: Selection, bookmark: Bookmark) -> None:
-        await store.move_cursor(queries, f"mirror {selection.entity}", bookmark.model_dump(mode="json"))
+        await kit_repository.move_cursor(queries, f"mirror {selection.entity}", bookmark.model_dump(mode="json"))
 
     async def write(self, tx: Queries, selection: Selection, changes: Collection[Change], when: Overwrite) -> None:
         """Each id may come only once. A deleted row stays as a tombstone, so that a late file cannot bring it back."""
-        if not changes:
-            return
-        rows = (
-            (row_id, subject and store.row_id(subject), json.dumps(subject), json.dumps(its_rows), at)
-            for row_id, subject, its_rows, at in changes
-        )
-        await tx.execute(
-            f"""
-            WITH change (id, subject_id, subject, rows, at) AS (
-                SELECT * FROM unnest($2::bytea[], $3::bytea[], $4::jsonb[], $5::jsonb[], $6::timestamptz[])
-            ), left_their_subject AS (
-                UPDATE mirrored_rows AS known SET rows = '[]', is_published = false FROM change
-                WHERE entity = $1 AND known.id = ANY ($2) AND known.id = change.id
-                    AND known.subject_id IS DISTINCT FROM change.subject_id AND known.rows <> '[]'
-            )
-            INSERT INTO mirrored_rows AS known (entity, id, subject_id, subject, rows, written_at, is_published)
-            SELECT $1, *, false FROM change WHERE subject_id IS NOT NULL
-            ON CONFLICT (entity, subject_id, id) DO UPDATE
-                SET rows = excluded.rows, written_at = excluded.written_at,
-                    is_published = known.is_published AND known.rows = excluded.rows
-                WHERE {when.value}
-            """,
-            *(selection.entity, *columns(rows)),
-        )
+        await repository.write(tx, selection.entity, changes, when)
 
     async def publish(self, sink: Sink, bookmark: Bookmark) -> bool:
         """Gives the sink each subject that has changed. Returns whether there was any."""
         selection, found = sink.selection, False
-        while changed := await self._database.fetch_by_index(
-            """
-            SELECT subject_id, subject FROM mirrored_rows WHERE entity = $1 AND NOT is_published
-            ORDER BY subject_id LIMIT $2
-            """,
-            *(selection.entity, _ROWS_AT_ONCE),
-        ):
+        while changed := await repository.unpublished_subjects(self._database, selection.entity, _ROWS_AT_ONCE):
             found = True
-            groups = await self.groups(selection, {tuple(json.loads(subject)) for _, subject in changed})
-            await sink.publish(groups, self.reading(bookmark))
-            await self._database.execute(
-                """
-                UPDATE mirrored_rows SET is_published = true
-                WHERE entity = $1 AND subject_id = ANY ($2::bytea[]) AND NOT is_published
-                """,
-                *(selection.entity, [subject_id for subject_id, _ in changed]),
-            )
+            await sink.publish(await self.groups(selection, set(changed.values())), self.reading(bookmark))
+            await repository.mark_published(self._database, selection.entity, changed.keys())
         if bookmark.published_at != bookmark.at:
             bookmark.published_at = bookmark.at
             await self.save(self._database, selection, bookmark)
@@ -151,71 +97,34 @@ class Mirror:
 
     async def _may_withdraw_many(self, selection: Selection) -> bool:
         """A cheap estimate that errs towards yes. Only the sink knows which subjects it has had."""
-        emptied = await self._database.value(
-            """
-            SELECT count(DISTINCT subject_id) FROM mirrored_rows AS changed
-            WHERE entity = $1 AND NOT is_published AND NOT EXISTS (
-                SELECT FROM mirrored_rows WHERE entity = $1 AND subject_id = changed.subject_id AND rows <> '[]')
-            """,
-            selection.entity,
-        )
+        emptied = await repository.count_emptied_subjects(self._database, selection.entity)
         if not held_reads.is_mass_withdrawal(emptied, emptied):
             return False
-        sql = "SELECT count(DISTINCT subject_id) FROM mirrored_rows WHERE entity = $1 AND is_published AND rows <> '[]'"
-        return held_reads.is_mass_withdrawal(emptied, emptied + await self._database.value(sql, selection.entity))
+        published = await repository.count_published_subjects(self._database, selection.entity)
+        return held_reads.is_mass_withdrawal(emptied, emptied + published)
 
     def reading(self, bookmark: Bookmark) -> Reading:
         now = self._clock.now()
         return Reading(min(bookmark.at or now, now), now, bookmark.published_at)
 
     async def groups(self, selection: Selection, subjects: Collection[Subject]) -> Groups:
-        by_id = {store.row_id(subject): subject for subject in subjects}
-        groups: Groups = {subject: [] for subject in subjects}
-        for subject_id, rows in await self._database.fetch_by_index(
-            "SELECT subject_id, rows FROM mirrored_rows WHERE entity = $1 AND subject_id = ANY ($2::bytea[])",
-            *(selection.entity, list(by_id)),
-        ):
-            groups[by_id[subject_id]] += json.loads(rows)
-        return groups
+        return await repository.rows_by_subject(self._database, selection.entity, subjects)
 
     async def rows_by_id(self, selection: Selection, ids: Sequence[bytes]) -> dict[bytes, SourceRow]:
-        found = await self._database.fetch_by_index(
-            "SELECT id, rows -> 0 FROM mirrored_rows WHERE entity = $1 AND id = ANY ($2::bytea[]) AND rows <> '[]'",
-            *(selection.entity, ids),
-        )
-        return {row_id: json.loads(row) for row_id, row in found}
+        return await repository.rows_by_id(self._database, selection.entity, ids)
 
-    async def rows(self, selection: Selection, written_from: datetime | None = None) -> AsyncIterator[list[SourceRow]]:
-        after = (b"", b"")
-        while page := await self._database.fetch_by_index(
-            """
-            SELECT subject_id, id, rows, written_at FROM mirrored_rows
-            WHERE entity = $1 AND (subject_id, id) > ($2, $3) ORDER BY subject_id, id LIMIT $4
-            """,
-            *(selection.entity, *after, _ROWS_AT_ONCE),
-        ):
-            after = (page[-1]["subject_id"], page[-1]["id"])
-            current = (each for each in page if written_from is None or each["written_at"] >= written_from)
-            yield [row for each in current for row in json.loads(each["rows"])]
+    def rows(self, selection: Selection, written_from: datetime | None = None) -> AsyncIterator[list[SourceRow]]:
+        return repository.pages(self._database, selection.entity, written_from, _ROWS_AT_ONCE)
 
     async def subjects(self, selection: Selection) -> AsyncIterator[list[Subject]]:
         async for page in self.rows(selection):
             yield list(map(selection.subject_of, page))
 
     async def has_rows_before(self, selection: Selection, moment: datetime) -> bool:
-        sql = "SELECT EXISTS (SELECT FROM mirrored_rows WHERE entity = $1 AND written_at < $2 AND rows <> '[]')"
-        return bool(await self._database.value(sql, selection.entity, moment))
+        return await repository.has_rows_before(self._database, selection.entity, moment)
 
     async def delete_rows_before(self, selection: Selection, moment: datetime) -> None:
-        while await self._database.value(
-            """
-            UPDATE mirrored_rows SET rows = '[]', is_published = false WHERE ctid = ANY (ARRAY(
-                SELECT ctid FROM mirrored_rows WHERE entity = $1 AND written_at < $2 AND rows <> '[]' LIMIT 5000))
-            RETURNING true
-            """,
-            *(selection.entity, moment),
-        ):
-            pass
+        await repository.delete_rows_before(self._database, selection.entity, moment)
 
 
 class MirroredSource:
@@ -238,7 +147,7 @@ class MirroredSource:
         return {subject: rows for subject, rows in groups.items() if rows}
 
     async def republish(self, sink: StateSink, subjects: Collection[Subject]) -> None:
-        if stored := await store.cursor(self._database, f"mirror {sink.selection.entity}"):
+        if stored := await kit_repository.cursor(self._database, f"mirror {sink.selection.entity}"):
             reading = self._mirror.reading(Bookmark.model_validate(stored))._replace(is_repair=True)
             await sink.publish(await self._mirror.groups(sink.selection, subjects), reading)
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from andes.adapters.kit import Feed, Fields, Row, Undeliverable, store
-from andes.adapters.kit.store import Seen
+from andes.adapters.kit import Feed, Fields, Row, Undeliverable, repository
+from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import times
 from andes.adapters.sources.port import Groups, Reading, SourceRow, Subject
 from andes.adapters.wms.mapping import FEED, ROWS, Stock, WmsSettings
@@ -33,7 +33,9 @@ def fields_of(stock: Stock, place: Subject, rows: Sequence[SourceRow], now: date
     if len({tuple(normalize(row.get(name, "")) for name in stock.parts) for row in rows}) < len(rows):
         return keys | {ROWS: str(len(rows))}
     ordered = sorted(rows, key=lambda row: sorted(row.items()))
-    return _added_up(stock, ordered, now) | keys | {_PARTS: store.row_id([json.dumps(ordered, sort_keys=True)]).hex()}
+    return (
+        _added_up(stock, ordered, now) | keys | {_PARTS: repository.row_id([json.dumps(ordered, sort_keys=True)]).hex()}
+    )
 
 
 def level_of(stock: Stock, place: Subject, rows: Sequence[SourceRow], now: datetime) -> StockLevelChanged:
@@ -73,14 +75,14 @@ class Counts:
 
     async def subjects(self) -> AsyncIterator[list[Subject]]:
         after = b""
-        while page := await store.seen_after(self._database, self._feed.entity, after, self._settings.page_size):
+        while page := await repository.seen_after(self._database, self._feed.entity, after, self._settings.page_size):
             after = max(page)
             places = {
                 i: self.selection.subject_of(seen.fields) for i, seen in page.items() if _DELETED not in seen.fields
             }
             # We skip rows that were remembered under an earlier mapping of the key columns, since they match no place
             # under today's mapping.
-            yield [place for row_id, place in places.items() if store.row_id(place) == row_id]
+            yield [place for row_id, place in places.items() if repository.row_id(place) == row_id]
 
     async def differing(self, groups: Groups) -> Groups:
         return {place: groups[place] for place in self._changes(groups, await self._seen(groups))}
@@ -98,7 +100,7 @@ class Counts:
     async def publish(self, groups: Groups, reading: Reading) -> None:
         seen, raw_rows, remembered = await self._seen(groups), [], {}
         for place, fields in self._changes(groups, seen, even_if_equal=reading.is_repair).items():
-            row_id, rows, before = store.row_id(place), groups[place], seen.get(place)
+            row_id, rows, before = repository.row_id(place), groups[place], seen.get(place)
             moments = [times.changed_at(row, self._stock.updated_at, self._settings.time_zone, reading) for row in rows]
             at, doubtful = max(moments, default=(reading.at, False))
             if before:
@@ -109,7 +111,7 @@ class Counts:
             remembered[row_id] = Seen(place[0], fields, before.changed_at if before and doubtful else at)
         if raw_rows:
             async with self._database.transaction() as tx:
-                await store.remember(tx, self._feed.entity, remembered)
+                await repository.remember(tx, self._feed.entity, remembered)
                 await self._feed.publish(tx, raw_rows)
 
     def _changes(
@@ -124,6 +126,6 @@ class Counts:
         }
 
     async def _seen(self, places: Collection[Subject]) -> dict[Subject, Seen]:
-        ids = {store.row_id(place): place for place in places}
-        found = await store.seen(self._database, self._feed.entity, ids) if ids else {}
+        ids = {repository.row_id(place): place for place in places}
+        found = await repository.seen(self._database, self._feed.entity, ids) if ids else {}
         return {ids[row_id]: seen for row_id, seen in found.items()}

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from andes.adapters.kit import Feed, Row, store
-from andes.adapters.kit.store import Seen
+from andes.adapters.kit import Feed, Row, repository
+from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import times
 from andes.adapters.sources.port import Groups, Reading, Source, SourceRow
 from andes.adapters.wms.mapping import LINES, Dispatches, DispatchLines, ParcelRows, WmsSettings
@@ -47,7 +47,7 @@ class Parcels:
         parcels = sorted((parcel for parcel in latest if self._is_due(parcel, reading)), key=_time)
         if not parcels:
             return
-        seen = await store.seen(self._database, self._feed.entity, [parcel.id for parcel in parcels])
+        seen = await repository.seen(self._database, self._feed.entity, [parcel.id for parcel in parcels])
         rows, changed = [], {}
         for (row_id, header, at, doubtful), lines in zip(parcels, await self._lines_of(parcels), strict=True):
             fields, before = header | lines, seen.get(row_id)
@@ -59,7 +59,7 @@ class Parcels:
             changed[row_id] = Seen(key, fields, before.changed_at if before and doubtful else at)
         if rows:
             async with self._database.transaction() as tx:
-                await store.remember(tx, self._feed.entity, changed)
+                await repository.remember(tx, self._feed.entity, changed)
                 await self._feed.publish(tx, rows)
 
     async def prune(self, database: Database, now: datetime) -> None:
@@ -71,7 +71,7 @@ class Parcels:
 
     def _dated(self, row: SourceRow, reading: Reading) -> _Parcel:
         at, doubtful = times.changed_at(row, self._mapping.updated_at, self._zone, reading)
-        return _Parcel(store.row_id(self.selection.subject_of(row)), row, at, doubtful)
+        return _Parcel(repository.row_id(self.selection.subject_of(row)), row, at, doubtful)
 
     def _is_due(self, parcel: _Parcel, reading: Reading) -> bool:
         if not self._mapping.updated_at or parcel.has_doubtful_time:

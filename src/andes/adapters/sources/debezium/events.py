@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from andes.adapters.kit import store
+from andes.adapters.kit import repository
 from andes.adapters.sources import values
 from andes.adapters.sources.port import Selection, SourceRow
 
@@ -113,7 +113,7 @@ def _id_of(key: bytes | None) -> bytes:
     )
     if payload is None:
         raise Unreadable("it has no key; give the table a primary key, or set message.key.columns")
-    return store.row_id([json.dumps(payload, sort_keys=True)])
+    return repository.row_id([json.dumps(payload, sort_keys=True)])
 
 
 def _time_in(block: Mapping[str, Any]) -> datetime:

@@ -9,8 +9,9 @@ from andes.adapters.sources import times
 from andes.adapters.sources.debezium.bookmark import TopicBookmark
 from andes.adapters.sources.debezium.events import UNCHANGED, Event
 from andes.adapters.sources.debezium.reader import DebeziumReader, Fault
-from andes.adapters.sources.mirror import Change, MirroredSource, Overwrite
+from andes.adapters.sources.mirror import MirroredSource
 from andes.adapters.sources.port import Progress, Selection, Sink, Sinks, StateSink
+from andes.adapters.sources.repository import Change, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
 

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import structlog
 
-from andes.adapters.kit import held_reads, store
-from andes.adapters.kit.store import Seen
+from andes.adapters.kit import held_reads, repository
+from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import snapshot, times
 from andes.adapters.sources.folder.export_file import DELETED
 from andes.adapters.sources.folder.filesystem import File
 from andes.adapters.sources.folder.reader import FolderReader, files_of
-from andes.adapters.sources.mirror import Bookmark, Change, MirroredSource, Overwrite
+from andes.adapters.sources.mirror import Bookmark, MirroredSource
 from andes.adapters.sources.port import Groups, Progress, Selection, Sink, Sinks, SourceRow, StateSink, Subject
+from andes.adapters.sources.repository import Change, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
 from andes.shared.errors import UserError
@@ -108,7 +109,7 @@ class FolderSource(MirroredSource):
     async def _new_exports(self, selection: Selection, bookmark: FolderBookmark, files: list[File]) -> list[_Export]:
         """Oldest first."""
         by_id = {_id_of(selection, bookmark, file): file for file in files}
-        read = await store.seen(self._database, _files_entity(selection), by_id) if by_id else {}
+        read = await repository.seen(self._database, _files_entity(selection), by_id) if by_id else {}
         exports, is_complete = [], True
         for file in (file for file_id, file in by_id.items() if file_id not in read):
             try:
@@ -167,7 +168,7 @@ class FolderSource(MirroredSource):
         if exports:
             read = {_id_of(selection, bookmark, file): Seen(file.name, {}, at) for at, file in exports}
             async with self._database.transaction() as tx:
-                await store.remember(tx, _files_entity(selection), read)
+                await repository.remember(tx, _files_entity(selection), read)
                 await self._mirror.save(tx, selection, bookmark)
 
     def _is_from_the_future(self, selection: Selection, export: _Export) -> bool:
@@ -193,11 +194,11 @@ def _files_entity(selection: Selection) -> str:
 def _id_of(selection: Selection, bookmark: FolderBookmark, file: File) -> bytes:
     """A name with no time in it may be used again, so each version of such a file counts as a file."""
     version = repr(file) if selection.origin.exported_at else file.name
-    return store.row_id([str(bookmark.started_at and bookmark.started_at.timestamp()), version])
+    return repository.row_id([str(bookmark.started_at and bookmark.started_at.timestamp()), version])
 
 
 def _whole(groups: Groups, at: datetime) -> list[Change]:
-    return [Change(store.row_id(subject), subject, rows, at) for subject, rows in groups.items()]
+    return [Change(repository.row_id(subject), subject, rows, at) for subject, rows in groups.items()]
 
 
 def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Change]:
@@ -215,7 +216,7 @@ def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Chan
                 f"{selection.setting}.deleted: {export.file.name} both deletes and keeps {subject[0]!r}. "
                 "Map updated_at to say which came last."
             )
-        changes.append(Change(store.row_id([*subject, *part]), subject, kept, export.at))
+        changes.append(Change(repository.row_id([*subject, *part]), subject, kept, export.at))
     return changes
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import structlog
 
-from andes.adapters.kit import held_reads, store
+from andes.adapters.kit import held_reads, repository
 from andes.adapters.sources import snapshot, times
 from andes.adapters.sources.port import (
     POLL_LOCK,
@@ -80,7 +80,7 @@ class QuerySource:
             await self._read_whole(state, timer)
         for sink in others:
             found |= await self._read_records(sink, timer)
-        await store.move_cursor(self._database, "horizon", horizon.model_dump(mode="json"))
+        await repository.move_cursor(self._database, "horizon", horizon.model_dump(mode="json"))
         if found:
             held = await held_reads.listing(self._database)
         return Progress(None if held else as_of, found)
@@ -153,7 +153,7 @@ class QuerySource:
         return await self._reader.look_up(selection, examples) | keyless
 
     async def _last_horizon(self) -> Horizon | None:
-        stored = await store.cursor(self._database, "horizon")
+        stored = await repository.cursor(self._database, "horizon")
         return Horizon.model_validate(stored) if stored else None
 
     async def _unposted_since(self, now: datetime) -> datetime | None:

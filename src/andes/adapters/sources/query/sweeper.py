@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import structlog
 
-from andes.adapters.kit import held_reads, store
+from andes.adapters.kit import held_reads, repository
 from andes.adapters.sources.query.activity import Watcher
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
@@ -32,7 +32,7 @@ class Sweeper:
     async def _sweep_if_due(self) -> datetime:
         """Returns when the next is due. The time is stored, so neither replicas nor restarts add to the load."""
         async with self._database.advisory_lock("sweep"):
-            now, stored = self._clock.now(), await store.cursor(self._database, "swept")
+            now, stored = self._clock.now(), await repository.cursor(self._database, "swept")
             is_held = bool(await held_reads.listing(self._database))
             interval = min(self._interval, held_reads.RETRY_AFTER) if is_held else self._interval
             if stored and (last := datetime.fromisoformat(stored)) <= now < last + interval:
@@ -40,9 +40,9 @@ class Sweeper:
             # While the system cannot be read, this cheap query fails and the sweep stays due. Once the time is stored,
             # a failed sweep waits for the next interval.
             await self._watcher.activity()
-            await store.move_cursor(self._database, "swept", now.isoformat())
+            await repository.move_cursor(self._database, "swept", now.isoformat())
             # Until the first load has ended there is nothing to compare with.
-            if await store.cursor(self._database, "horizon"):
+            if await repository.cursor(self._database, "horizon"):
                 try:
                     await self._sweep()
                 except Exception as error:

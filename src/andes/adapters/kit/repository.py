@@ -1,4 +1,4 @@
-"""Cursors and dedupe rows: all the state that an adapter keeps."""
+"""The SQL for the tables that every adapter has: its cursors, and the rows that it has already published."""
 
 import hashlib
 import json
@@ -33,6 +33,25 @@ async def move_cursor(queries: Queries, name: str, position: object) -> None:
     await queries.execute(
         "INSERT INTO cursors VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET position = $2", name, json.dumps(position)
     )
+
+
+async def cursors_starting_with(queries: Queries, prefix: str) -> list[Any]:
+    """Their positions, in order of name."""
+    rows = await queries.fetch("SELECT position FROM cursors WHERE starts_with(name, $1) ORDER BY name", prefix)
+    return [json.loads(position) for (position,) in rows]
+
+
+async def delete_cursor(queries: Queries, name: str) -> None:
+    await queries.execute("DELETE FROM cursors WHERE name = $1", name)
+
+
+async def delete_cursors_matching(queries: Queries, regex: str) -> None:
+    await queries.execute("DELETE FROM cursors WHERE name ~ $1", regex)
+
+
+async def lock_held_reads(tx: Queries) -> None:
+    """The lock lasts until the transaction ends."""
+    await tx.execute("SELECT pg_advisory_xact_lock(hashtext('held reads'))")
 
 
 async def seen(queries: Queries, entity: str, ids: Collection[bytes]) -> dict[bytes, Seen]:

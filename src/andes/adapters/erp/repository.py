@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic_core import from_json, to_json
 
 from andes.adapters.erp.mapping import Subject, TableMapping
-from andes.adapters.kit.store import row_id
+from andes.adapters.kit.repository import row_id
 from andes.platform.db.database import Queries, columns
 
 # An index cannot hold a very long key, and no SKU is this long.
