@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from andes.adapters.files.parser import File
+from andes.adapters.files.parser import ImportFile
 from andes.shared.errors import UserError
 from tests.support.erp import shown
 from tests.support.process import ANDES, run
@@ -15,7 +15,7 @@ def read(tmp_path):
     def reading(*rows, zone="America/Bogota", order=None):
         lines = [f"A;{n + 1};COP;{start};{end}\n" for n, (start, end) in enumerate(rows)]
         (path := tmp_path / "prices.csv").write_text("".join(["sku;price;currency;Valid from;Valid to\n", *lines]))
-        file = File(path, "prices", None, "utf-8", None, time_zone=zone and ZoneInfo(zone), date_order=order)
+        file = ImportFile(path, "prices", None, "utf-8", None, time_zone=zone and ZoneInfo(zone), date_order=order)
         return [(row.get("valid_from"), row.get("valid_to")) for row in file.rows()]
 
     return reading

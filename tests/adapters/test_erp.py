@@ -7,7 +7,7 @@ import asyncpg
 import pytest
 
 from andes.adapters.erp.capture import Capture
-from andes.adapters.erp.mapped_table import Table
+from andes.adapters.erp.mapped_table import MappedTable
 from andes.adapters.erp.mapping import Prices
 from andes.adapters.kit import Row, Undeliverable
 from andes.adapters.kit.testing import let_in
@@ -99,7 +99,7 @@ async def test_the_slot_advances_while_only_other_tables_are_busy(layer, admin):
 
 async def test_the_slot_does_not_pass_a_change_until_it_is_durable(layer, admin, monkeypatch):
     await layer.sell(A=1)
-    gate, before = Gate(monkeypatch, Table, "apply"), await admin.fetchval("SELECT pg_current_wal_lsn()")
+    gate, before = Gate(monkeypatch, MappedTable, "apply"), await admin.fetchval("SELECT pg_current_wal_lsn()")
     await layer.in_system("erp", "UPDATE price_list SET amt = 5")
     after = await admin.fetchval("SELECT pg_current_wal_lsn()")
     await gate.reached.wait()
@@ -111,7 +111,7 @@ async def test_the_slot_does_not_pass_a_change_until_it_is_durable(layer, admin,
 async def test_a_restart_in_the_middle_of_a_large_transaction_repeats_and_skips_nothing(layer, monkeypatch):
     monkeypatch.setattr("andes.adapters.erp.stream.BATCH", 4)
     await layer.sell(A=1)
-    gate = Gate(monkeypatch, Table, "apply", when=lambda _table, _tx, changes, _: changes[0].new["amt"] == "5")
+    gate = Gate(monkeypatch, MappedTable, "apply", when=lambda _table, _tx, changes, _: changes[0].new["amt"] == "5")
     await layer.in_system("erp", "".join(f"UPDATE price_list SET amt = {n};" for n in range(1, 11)))
     await gate.reached.wait()
     gate.open(raising=Unavailable("a crash"))

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from openpyxl import Workbook
 
-from andes.adapters.files.parser import File
+from andes.adapters.files.parser import ImportFile
 from andes.cli.dispatch_file import DispatchFile
 from andes.cli.location_file import LocationFile
 from andes.platform.spreadsheets.sheet import Ignored
@@ -29,7 +29,7 @@ def write(tmp_path):
 
 
 def opened(path, entity, columns=None, **options):
-    return File(path, entity, columns, "utf-8", None, {"store": list(NAMES)}, store_names=NAMES, **options)
+    return ImportFile(path, entity, columns, "utf-8", None, {"store": list(NAMES)}, store_names=NAMES, **options)
 
 
 def counts(file):

@@ -10,7 +10,7 @@ from grpclib import GRPCError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from andes.adapters.files.parser import File
+from andes.adapters.files.parser import ImportFile
 from andes.adapters.files.raw_rows import translate_count, translate_price
 from andes.adapters.kit import Fields, repository
 from andes.cli import import_files, terminal
@@ -45,7 +45,7 @@ async def on_topic(layer, address):
 def reader_of_stock(folder, skus):
     path = folder / "stock.csv"
     path.write_text("sku,store,on_hand\n" + "".join(f"{sku},BOG-01,7\n" for sku in skus))
-    return lambda known, _: File(path, "stock", None, "utf-8", None, known)
+    return lambda known, _: ImportFile(path, "stock", None, "utf-8", None, known)
 
 
 async def test_each_copy_is_what_its_raw_row_translates_to_and_our_own_consumers_skip_it(layer):

@@ -6,7 +6,7 @@ import pytest
 from grpclib import GRPCError
 
 from andes.adapters.files.columns import to_columns
-from andes.adapters.files.parser import File
+from andes.adapters.files.parser import ImportFile
 from andes.adapters.files.spellings import SkuSpellings
 from andes.cli.import_files import export_time
 from andes.shared.errors import UserError
@@ -31,7 +31,7 @@ def write(tmp_path):
 
 
 def rows(path, entity, columns=None, decimal=None, known=None):
-    return list(File(path, entity, columns, "utf-8", decimal, known).rows())
+    return list(ImportFile(path, entity, columns, "utf-8", decimal, known).rows())
 
 
 def faults(path, entity, known=None):
@@ -113,7 +113,7 @@ def test_a_name_in_another_case_is_refused_when_it_is_unclear_which_is_meant(wri
         "row 2, column store: 'bog-01' could be 'BOG-01' or 'Bog-01'. Spell it as one of them",
         "row 4, column store: 'cal-01' differs only in case from 'CAL-01' in row 3. Spell it one way",
     ]
-    file = File(write("sku,store,on_hand\nA,Bog-01,1\n"), "stock", None, "utf-8", None, known)
+    file = ImportFile(write("sku,store,on_hand\nA,Bog-01,1\n"), "stock", None, "utf-8", None, known)
     assert [row["store"] for row in file.rows()] == ["Bog-01"]
     assert file.notes() == ["Warning: the store 'Bog-01' is not 'BOG-01', which this does not change."]
 

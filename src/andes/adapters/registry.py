@@ -11,7 +11,7 @@ from inspect import isabstract
 from typing import Any, cast
 
 from andes.adapters.kit import Adapter, Section, standalone_context
-from andes.adapters.kit.probe import Report
+from andes.adapters.kit.probe import ProbeReport
 from andes.adapters.sources.driver import with_drivers
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.settings import validated
@@ -42,7 +42,7 @@ def configured(name: str, section: Mapping[str, Any]) -> tuple[Adapter[Any], Sec
     return adapter, validated(adapter.settings, values, f"adapters.{name}")
 
 
-async def probe(name: str, section: Mapping[str, Any]) -> Report | None:
+async def probe(name: str, section: Mapping[str, Any]) -> ProbeReport | None:
     """Reads a sample from the system and translates it. None if the adapter has no probe."""
     adapter, settings = configured(name, section)
     if adapter.probe is None:

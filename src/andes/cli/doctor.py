@@ -13,7 +13,7 @@ from andes.cli.terminal import err, out
 from andes.shared.errors import UserError
 
 if TYPE_CHECKING:
-    from andes.adapters.kit.probe import Report, Sample
+    from andes.adapters.kit.probe import ProbeReport, Sample
 
 # These fields of an event come from the moment of reading, so they say nothing about the mapping.
 _BOOKKEEPING = {"sequence", "changed_at", "wms_as_of", "price_version", "feed"}
@@ -42,7 +42,7 @@ def doctor(
     raise typer.Exit(1 if problems else 0)
 
 
-async def _examine(target: terminal.Target, name: str) -> dict[str, "Report"]:
+async def _examine(target: terminal.Target, name: str) -> dict[str, "ProbeReport"]:
     from andes.adapters.doctor.examination import examine
     from andes.platform.runtime.clock import Clock
 
@@ -78,7 +78,7 @@ def _sections(target: terminal.Target, name: str) -> Mapping[str, Mapping[str, A
     return sandbox.running_simulated_adapters(folder) | own
 
 
-def _print(adapter: str, report: "Report") -> None:
+def _print(adapter: str, report: "ProbeReport") -> None:
     out.print(adapter, style="bold")
     counts = {count.call: count for count in report.counts}
     for call in dict.fromkeys([*counts, *(sample.call for sample in report.samples)]):
@@ -110,7 +110,7 @@ def _translation(sample: "Sample") -> list[dict[str, Any]]:
     ]
 
 
-def _as_document(report: "Report") -> dict[str, object]:
+def _as_document(report: "ProbeReport") -> dict[str, object]:
     return {
         "counts": [{"of": c.call, "rows": c.rows, "setAside": c.set_aside} for c in report.counts],
         "samples": [

@@ -20,7 +20,7 @@ from andes.shared.dates import DateOrder
 from andes.shared.errors import Unavailable, UserError
 
 if TYPE_CHECKING:
-    from andes.adapters.files.parser import File
+    from andes.adapters.files.parser import ImportFile
     from andes.services.operations.inspector import Inspector
 
 app = typer.Typer(help="Load a CSV or .xlsx file, whole or not at all.", no_args_is_help=True)
@@ -61,13 +61,13 @@ def prices(
 ) -> None:
     """Set prices, making products that are unknown. SKUs that the file lacks stay as they are."""
 
-    def read(known: KnownNames, _: Mapping[str, str]) -> "File":
-        from andes.adapters.files.parser import File
+    def read(known: KnownNames, _: Mapping[str, str]) -> "ImportFile":
+        from andes.adapters.files.parser import ImportFile
         from andes.shared import money
 
         if currency is not None and currency.strip().upper() not in money.DECIMALS:
             raise UserError(f"--currency: {currency!r} is not an ISO 4217 code, such as GBP or COP.")
-        return File(
+        return ImportFile(
             file,
             "prices",
             columns,
@@ -102,10 +102,10 @@ def stock(
 ) -> None:
     """Set stock counts. One that is known as of later than the file was exported is left as it is."""
 
-    def read(known: KnownNames, store_names: Mapping[str, str]) -> "File":
-        from andes.adapters.files.parser import File
+    def read(known: KnownNames, store_names: Mapping[str, str]) -> "ImportFile":
+        from andes.adapters.files.parser import ImportFile
 
-        return File(
+        return ImportFile(
             file,
             "stock",
             columns,
@@ -146,7 +146,7 @@ def export_time(text: str, now: datetime) -> datetime:
 
 async def _import(
     entity: str,
-    read: Callable[[KnownNames, Mapping[str, str]], "File"],
+    read: Callable[[KnownNames, Mapping[str, str]], "ImportFile"],
     as_of: str | None,
     dry_run: bool,
     target: terminal.Target,
@@ -249,7 +249,7 @@ async def _known_names(target: terminal.Target, kind: str) -> AsyncIterator[list
                     yield packed_text.unpack(page.packed_names)
 
 
-def _batches(file: "File") -> Iterator[list[dict[str, str]]]:
+def _batches(file: "ImportFile") -> Iterator[list[dict[str, str]]]:
     rows = file.rows()
     while batch := list(islice(rows, _ROWS_IN_A_BATCH)):
         yield batch

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from andes.adapters import registry
 from andes.adapters.crm.mapped_driver import MappedCrm
-from andes.adapters.crm.members import Members
+from andes.adapters.crm.members import MemberLog
 from andes.adapters.kit import (
     DeliveryDetails,
     HttpSettings,
@@ -22,7 +22,7 @@ from andes.adapters.kit import (
     RegisterOrder,
     Unavailable,
 )
-from andes.adapters.kit.mapping.caller import Caller
+from andes.adapters.kit.mapping.caller import MappedCaller
 from andes.adapters.kit.mapping.calls import Listing, Write
 from andes.adapters.kit.mapping.errors import MappingError
 from andes.adapters.oms.changes import OrderChanges
@@ -63,7 +63,7 @@ def answering(reply_to):
 
 @pytest.fixture
 def caller(url, context):
-    return Caller(HttpSystem("it", HttpSettings(url=f"{url}/api", api_key="k", **QUICK), context))
+    return MappedCaller(HttpSystem("it", HttpSettings(url=f"{url}/api", api_key="k", **QUICK), context))
 
 
 @pytest.mark.parametrize("text", ['", "admin": true, "x": "', "../../admin?a=1&b=2#c", "{orderId}", "a;b=c%2F+ ñ\r\n"])
@@ -257,7 +257,7 @@ async def test_a_position_that_the_last_release_stored_holds_only_for_the_fixed_
     asked = []
     endpoint.respond = answering(lambda request: asked.append(request.query_string) or {"entries": [], "members": []})
     fixed = {"url": url, "api_key": "k"}
-    for log in (StatusLog(oms_of(fixed, context)), Members(MappedCrm(registry.configured("crm", fixed)[1], context))):
+    for log in (StatusLog(oms_of(fixed, context)), MemberLog(MappedCrm(registry.configured("crm", fixed)[1], context))):
         await log.fetch((await log.fetch(7)).cursor)
     assert asked == ["after=7&max=500"] * 2 + ["after_rev=7&max=500"] * 2
 

@@ -10,7 +10,7 @@ from kafka import TopicPartition
 from andes.adapters.erp.mapping import ErpSettings, Prices
 from andes.adapters.sources.debezium import events
 from andes.adapters.sources.debezium.bookmark import TopicBookmark
-from andes.adapters.sources.debezium.events import Event, Heartbeat, Unreadable
+from andes.adapters.sources.debezium.events import ChangeEvent, Heartbeat, Unreadable
 from andes.adapters.sources.factory import open_reader
 from andes.shared.errors import UserError
 from tests.support.debezium import DECIMAL, Topics, message
@@ -70,7 +70,7 @@ def test_debeziums_own_heartbeat_does_not_vouch_for_a_backlog():
     beat = json.dumps({"schema": {}, "payload": {"ts_ms": int(NOW.timestamp() * 1000)}}).encode()
     heartbeat, margin, bookmark = events.decode_heartbeat(beat), timedelta(seconds=30), TopicBookmark(mapped="")
     assert (heartbeat, bookmark.reached(heartbeat, margin)) == (Heartbeat(NOW, None), NOW - margin)
-    bookmark.note(Event("u", b"1", {}, NOW - timedelta(hours=2), NOW))
+    bookmark.note(ChangeEvent("u", b"1", {}, NOW - timedelta(hours=2), NOW))
     assert bookmark.reached(heartbeat, margin) == NOW - timedelta(hours=2) - margin
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from openpyxl import Workbook
 
-from andes.adapters.files.parser import File
+from andes.adapters.files.parser import ImportFile
 from andes.platform.spreadsheets import workbook
 from andes.shared.errors import UserError
 
@@ -43,7 +43,9 @@ def rewritten(path, pattern, replacement):
 
 
 def prices(path, decimal=None, **options):
-    return list(File(path, "prices", None, "utf-8", decimal, time_zone=ZoneInfo("America/Bogota"), **options).rows())
+    return list(
+        ImportFile(path, "prices", None, "utf-8", decimal, time_zone=ZoneInfo("America/Bogota"), **options).rows()
+    )
 
 
 @pytest.mark.parametrize("decimal", [None, ",", "."])

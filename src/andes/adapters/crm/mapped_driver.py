@@ -4,7 +4,7 @@ from typing import Any
 
 from andes.adapters.crm.mapping import MappedCrmSettings
 from andes.adapters.kit import Changes, CrmDriver, DriverContext, HttpSystem, Member, NotAMember, Purchase, Reversal
-from andes.adapters.kit.mapping.caller import Caller, field, mapped_at
+from andes.adapters.kit.mapping.caller import MappedCaller, field, mapped_at
 
 
 class MappedCrm(CrmDriver):
@@ -13,7 +13,7 @@ class MappedCrm(CrmDriver):
 
     def __init__(self, settings: MappedCrmSettings, context: DriverContext) -> None:
         super().__init__(settings, context)
-        self._caller = Caller(HttpSystem("the CRM", settings, context))
+        self._caller = MappedCaller(HttpSystem("the CRM", settings, context))
         self.is_idempotent = settings.purchase is None or settings.purchase.is_safe_to_repeat
         if settings.members:
             self.log_name = settings.members.name

@@ -5,14 +5,14 @@ from typing import Any
 
 from andes.adapters.kit import CrmDriver, Fields, Member, Row, Rows, Undeliverable
 from andes.adapters.kit.driver import resume
-from andes.adapters.kit.probe import Report
+from andes.adapters.kit.probe import ProbeReport
 from andes.shared.phrases import phrase
 from andes_contracts.events import CustomerSegmentChanged
 
 _FIXED = "/members members[-1].rev"
 
 
-class Members:
+class MemberLog:
     def __init__(self, driver: CrmDriver) -> None:
         self._driver = driver
         self.fields = tuple(driver.field_names.get(name, name) for name in Member._fields)
@@ -39,8 +39,8 @@ class Members:
             sequence=row.record.sequence,
         )
 
-    async def probe(self) -> Report:
-        report = Report()
+    async def probe(self) -> ProbeReport:
+        report = ProbeReport()
         with report.trying("members"):
             rows = (await self.fetch(None)).rows
             report.translate("members", rows, self.translate)

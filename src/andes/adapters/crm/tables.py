@@ -21,7 +21,7 @@ class OrderWithoutPurchase(Table, table=True):
     order_id: str = text(primary_key=True)
 
 
-class Reduction(Table, table=True):
+class StoredReduction(Table, table=True):
     """One refund or cancellation, as its event told it. A cancellation has no refund id and no amounts."""
 
     __tablename__ = "reductions"

@@ -10,7 +10,7 @@ from andes.adapters.doctor.codes import Codes
 from andes.adapters.doctor.scan import Scan
 from andes.adapters.erp.mapping import ErpSettings
 from andes.adapters.kit import standalone_context
-from andes.adapters.kit.probe import Report
+from andes.adapters.kit.probe import ProbeReport
 from andes.adapters.sources.debezium.reader import DebeziumReader
 from andes.adapters.sources.factory import open_reader
 from andes.adapters.sources.folder.reader import FolderReader
@@ -19,13 +19,13 @@ from andes.adapters.wms.mapping import WmsSettings
 from andes.platform.runtime.clock import Clock
 
 
-async def examine(sections: Mapping[str, Mapping[str, Any]], clock: Clock) -> dict[str, Report]:
+async def examine(sections: Mapping[str, Mapping[str, Any]], clock: Clock) -> dict[str, ProbeReport]:
     """Takes each `[adapters.NAME]` by its name. A failure in one does not stop the others."""
     reports = {}
     with closing(Codes()) as codes:
         # The ERP comes first, so that the WMS's SKUs can be compared with its own.
         for name in sorted(sections, key=lambda name: name != "erp"):
-            report = reports[name] = Report()
+            report = reports[name] = ProbeReport()
             with report.trying("settings", f"Correct [adapters.{name}], and run this again."):
                 _, settings = registry.configured(name, sections[name])
                 if isinstance(settings, ErpSettings | WmsSettings):
@@ -37,7 +37,7 @@ async def examine(sections: Mapping[str, Mapping[str, Any]], clock: Clock) -> di
     return reports
 
 
-async def _examine_source(settings: ErpSettings | WmsSettings, report: Report, codes: Codes, clock: Clock) -> None:
+async def _examine_source(settings: ErpSettings | WmsSettings, report: ProbeReport, codes: Codes, clock: Clock) -> None:
     async with (
         standalone_context(clock) as context,
         aclosing(open_reader(settings, clock, context)) as reader,

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from andes.adapters.doctor.codes import Codes
 from andes.adapters.doctor.stamps import Stamps
-from andes.adapters.kit.probe import Report
+from andes.adapters.kit.probe import ProbeReport
 from andes.adapters.sources import snapshot
-from andes.adapters.sources.port import Reader, Selection, SourceRow
+from andes.adapters.sources.port import Selection, SourceReader, SourceRow
 from andes.adapters.sources.settings import SourceSettings
 from andes.adapters.sources.snapshot import Snapshot
 from andes.platform.runtime.clock import Clock
@@ -28,8 +28,8 @@ _MEND_A_QUERY = "Correct the key that is named. If access was denied, GRANT SELE
 @dataclass
 class Scan:
     settings: SourceSettings
-    reader: Reader
-    report: Report
+    reader: SourceReader
+    report: ProbeReport
     codes: Codes
     clock: Clock
     # The selections that were read to their end. The others have a finding already.

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from andes.adapters.kit.probe import Report
+from andes.adapters.kit.probe import ProbeReport
 from andes.adapters.sources import times
 from andes.adapters.sources.port import Selection, SourceRow
 from andes.adapters.sources.settings import SourceSettings
@@ -40,7 +40,7 @@ class Stamps:
         elif self.newest is None or stamp > self.newest:
             self.newest = stamp
 
-    def check(self, report: Report, now: datetime) -> None:
+    def check(self, report: ProbeReport, now: datetime) -> None:
         if self._unusable:
             report.warn(
                 self._entity,

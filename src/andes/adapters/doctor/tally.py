@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from andes.adapters.doctor.codes import EXAMPLES, Matches
 from andes.adapters.kit import Undeliverable
-from andes.adapters.kit.probe import Count, Finding, Report, Sample
+from andes.adapters.kit.probe import Finding, ProbeReport, RowCount, Sample
 from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.adapters.sources.port import Selection, SourceRow, Subject
 from andes_contracts.base import Model
@@ -58,7 +58,7 @@ class _Fault:
 
 
 class Tally:
-    def __init__(self, selection: Selection, report: Report) -> None:
+    def __init__(self, selection: Selection, report: ProbeReport) -> None:
         self._selection = selection
         self._report = report
         self._rows = 0
@@ -85,7 +85,7 @@ class Tally:
 
     def finish(self) -> None:
         selection, set_aside = self._selection, sum(fault.rows for fault in self._faults.values())
-        self._report.counts.append(Count(selection.entity, self._rows, set_aside))
+        self._report.counts.append(RowCount(selection.entity, self._rows, set_aside))
         if not self._rows:
             self._report.unchecked.append(f"{selection.entity}: the system gave no rows to translate")
         # A warehouse also holds old parcels, and those of other systems' orders, which may be of any shape.

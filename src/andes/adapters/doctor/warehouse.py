@@ -10,7 +10,7 @@ from andes.adapters.doctor.stamps import in_words
 from andes.adapters.doctor.tally import Tally
 from andes.adapters.kit import Fields, Row
 from andes.adapters.sources import times
-from andes.adapters.sources.port import Reading, SourceRow
+from andes.adapters.sources.port import ReadTimes, SourceRow
 from andes.adapters.sources.query.reader import QueryReader
 from andes.adapters.wms.counts import level_of
 from andes.adapters.wms.mapping import FEED, Dispatches, ParcelRows, Stock, Unposted, WmsSettings
@@ -59,7 +59,7 @@ async def _translate_parcels(scan: Scan, mapping: ParcelRows, settings: WmsSetti
     tally, now, has_our_ids = Tally(mapping.selection, scan.report), scan.clock.now(), False
 
     def translate(fields: SourceRow) -> Model:
-        at, _ = times.changed_at(fields, mapping.updated_at, settings.time_zone, Reading(now, now))
+        at, _ = times.changed_at(fields, mapping.updated_at, settings.time_zone, ReadTimes(now, now))
         row = Fields(Row(_ANY_ORDER, fields, at).as_record(FEED, "", fields, 0))
         for event in mapping.translate(row):
             return event.model_copy(update={"order_id": row.text(mapping.order)})

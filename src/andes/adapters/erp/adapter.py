@@ -2,7 +2,7 @@
 
 from andes.adapters.erp.capture import Capture
 from andes.adapters.erp.feed import ErpFeed, PriceFeed
-from andes.adapters.erp.inspection import Catalogue, CatalogueRepair, ErpInspection
+from andes.adapters.erp.inspection import CatalogueRepair, ErpCatalogue, ErpInspection
 from andes.adapters.erp.mapping import ErpSettings
 from andes.adapters.erp.polled import PolledCatalogue
 from andes.adapters.kit import Adapter, Context
@@ -14,7 +14,7 @@ def _mount(context: Context, settings: ErpSettings) -> None:
     host = context.host
     products = ErpFeed(host, "products", settings.products)
     prices = PriceFeed(host, settings.prices, products)
-    catalogue: Catalogue
+    catalogue: ErpCatalogue
     if settings.source == "log":
         erp = SqlSystem(settings.SYSTEM, settings.address, context.protection(settings.SYSTEM, settings.limits))
         context.resources.callback(erp.close)

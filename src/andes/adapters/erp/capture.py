@@ -16,7 +16,7 @@ from andes.adapters.erp.mapped_table import RowChange
 from andes.adapters.erp.mapping import ErpSettings, Subject
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
 from andes.adapters.erp.replication import Replication, lsn_of, replication
-from andes.adapters.erp.source import DEFINITION_CHANGED, Source
+from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.adapters.erp.stream import Stream, Waiters
 from andes.adapters.kit import held_reads
 from andes.adapters.kit.feed import HEARTBEAT
@@ -94,8 +94,8 @@ class Capture:
                 async with asyncio.timeout(self._settings.limits.timeout_seconds):
                     await self._waiters.wait()
 
-    async def _read_source(self) -> Source:
-        return await Source.read(self._erp, (self._products, self._prices), self._settings.publication)
+    async def _read_source(self) -> CapturedTables:
+        return await CapturedTables.read(self._erp, (self._products, self._prices), self._settings.publication)
 
     async def _follow(self) -> None:
         settings, source = self._settings, await self._read_source()
@@ -123,7 +123,7 @@ class Capture:
             raise UserError(f"The slot {self._settings.slot} belongs to another database. Choose another name.")
         return slots[0] if slots else None
 
-    async def _resumable(self, source: Source, position: Position, slot: Record | None) -> int:
+    async def _resumable(self, source: CapturedTables, position: Position, slot: Record | None) -> int:
         """Returns where the slot is, or raises SnapshotNeeded if the log from there does not continue `position`."""
         if slot is None or slot["wal_status"] == "lost" or not slot["confirmed_flush_lsn"]:
             raise SnapshotNeeded("the ERP's slot was lost; taking a new snapshot", alert=True)
@@ -136,7 +136,9 @@ class Capture:
             raise SnapshotNeeded("the ERP's slot is past what we have read; taking a new snapshot", alert=True)
         return slot_lsn
 
-    async def _start_over(self, source: Source, wal: Replication, old: Position | None, *, has_slot: bool) -> Position:
+    async def _start_over(
+        self, source: CapturedTables, wal: Replication, old: Position | None, *, has_slot: bool
+    ) -> Position:
         clock = self._host.clock
         position = Position("", old.generation + 1 if old else 1, (0, 0), old.time if old else clock.now())
         # The position is saved first, with no fingerprint, so that a snapshot which is cut short is taken again.
@@ -154,7 +156,7 @@ class Capture:
         await position.save(self._database)
         return position
 
-    async def _snapshot(self, source: Source, name: str, position: Position) -> None:
+    async def _snapshot(self, source: CapturedTables, name: str, position: Position) -> None:
         """Stages what differs from the rows that were last seen. The stream publishes it."""
         known = {table: await repository.count_skus(self._database, table.feed.entity) for table in source.tables}
         async with self._erp.long_read() as connection:

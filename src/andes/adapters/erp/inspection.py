@@ -24,7 +24,7 @@ from andes_contracts.rpc.andes.operations.v1 import CatalogueRepairServiceBase, 
 _PAGE_SIZE = 200
 
 
-class Catalogue(Protocol):
+class ErpCatalogue(Protocol):
     """The ERP's products and prices, as they are followed through its log or through another source."""
 
     def start(self) -> None:
@@ -41,7 +41,7 @@ class Catalogue(Protocol):
 
 
 class ErpInspection(v1.ErpInspectionServiceBase):
-    def __init__(self, catalogue: Catalogue, settings: ErpSettings, clock: Clock) -> None:
+    def __init__(self, catalogue: ErpCatalogue, settings: ErpSettings, clock: Clock) -> None:
         self._catalogue = catalogue
         self._settings = settings
         self._clock = clock
@@ -87,7 +87,7 @@ def _describe(entry: v1.CatalogueEntry, mapping: TableMapping, rows: list[dict[s
 
 
 class CatalogueRepair(CatalogueRepairServiceBase):
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: ErpCatalogue) -> None:
         self._catalogue = catalogue
 
     async def republish_catalogue(self, message: RepublishCatalogueRequest) -> Done:

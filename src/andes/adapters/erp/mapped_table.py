@@ -21,7 +21,7 @@ class RowChange(NamedTuple):
     at: datetime
 
 
-class Table:
+class MappedTable:
     def __init__(self, feed: ErpFeed, definition: Definition) -> None:
         self.feed = feed
         self.definition = definition

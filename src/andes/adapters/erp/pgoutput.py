@@ -30,7 +30,7 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Change:
+class RowMessage:
     table: int
     # For a delete, or an update of the key.
     old: Values | None
@@ -47,7 +47,7 @@ class Decoder:
         # By table oid.
         self.columns: dict[int, list[str]] = {}
 
-    def decode(self, payload: bytes) -> Begin | Commit | Relation | Change | Truncate | None:
+    def decode(self, payload: bytes) -> Begin | Commit | Relation | RowMessage | Truncate | None:
         reader = _Reader(payload)
         match reader.take(1):
             case b"B":
@@ -61,7 +61,7 @@ class Decoder:
                 (table,), tuples = reader.unpack("I"), {}
                 while marker := reader.take(1):
                     tuples[marker == b"N"] = self._values(reader, table)
-                return Change(table, tuples.get(False), tuples.get(True))
+                return RowMessage(table, tuples.get(False), tuples.get(True))
             case b"T":
                 how_many, _ = reader.unpack("IB")
                 return Truncate(reader.unpack(f"{how_many}I"))

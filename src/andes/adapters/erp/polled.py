@@ -14,7 +14,7 @@ from andes.adapters.kit import repository as kit_repository
 from andes.adapters.kit.feed import HEARTBEAT
 from andes.adapters.kit.repository import Seen
 from andes.adapters.sources.follower import Follower
-from andes.adapters.sources.port import POLL_LOCK, Groups, Reading, Sinks, Source, SourceRow
+from andes.adapters.sources.port import POLL_LOCK, Groups, ReadTimes, RowSource, Sinks, SourceRow
 from andes.platform.db.database import Queries
 
 # Rows as the adapter keeps them, by their ids in `seen_rows`.
@@ -45,7 +45,7 @@ class TableSink:
     async def spellings(self, subjects: Collection[Subject]) -> list[SourceRow]:
         return [fields for its_rows in (await self._known(subjects)).values() for fields in its_rows.values()]
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         known, gone, added = await self._known(groups), _RowsById(), _RowsById()
         for scope, its_rows in groups.items():
             its_gone, its_added = self._changes(known[scope], its_rows)
@@ -83,7 +83,7 @@ class TableSink:
 
 
 class PolledCatalogue:
-    def __init__(self, settings: ErpSettings, source: Source, products: ErpFeed, prices: PriceFeed) -> None:
+    def __init__(self, settings: ErpSettings, source: RowSource, products: ErpFeed, prices: PriceFeed) -> None:
         self._host = prices.host
         self._database = prices.host.database
         self._page_size = settings.page_size

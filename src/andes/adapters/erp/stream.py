@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from andes.adapters.erp import pgoutput, repository
 from andes.adapters.erp import position as positions
-from andes.adapters.erp.mapped_table import RowChange, Table
+from andes.adapters.erp.mapped_table import MappedTable, RowChange
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
 from andes.adapters.erp.replication import Replication, lsn_of
-from andes.adapters.erp.source import DEFINITION_CHANGED, Source
+from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.platform.host import Host
 
 BATCH = 500
@@ -47,7 +47,7 @@ class _Goal(NamedTuple):
 
 class Stream:
     def __init__(
-        self, host: Host, source: Source, wal: Replication, position: Position, slot_lsn: int, waiters: Waiters
+        self, host: Host, source: CapturedTables, wal: Replication, position: Position, slot_lsn: int, waiters: Waiters
     ) -> None:
         self._database = host.database
         self._clock = host.clock
@@ -99,7 +99,7 @@ class Stream:
                 self._begin(event)
             case pgoutput.Relation():
                 await self._check_relation(event.table)
-            case pgoutput.Change():
+            case pgoutput.RowMessage():
                 self._change(event)
             case pgoutput.Truncate():
                 await self._truncate(event)
@@ -149,7 +149,7 @@ class Stream:
         self._position.change, self._position.committed_at = change, self._transaction.committed_at
         return True
 
-    def _change(self, change: pgoutput.Change) -> None:
+    def _change(self, change: pgoutput.RowMessage) -> None:
         described, self._described = self._described, None
         if not self._advance():
             return
@@ -218,7 +218,7 @@ class Stream:
                 if table in self._staged:
                     await self._publish(table)
 
-    async def _publish(self, table: Table) -> None:
+    async def _publish(self, table: MappedTable) -> None:
         key: str | None = ""
         while key is not None:
             key = await table.publisher.publish_some(key)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from grpclib import GRPCError, Status
 
-from andes.adapters.files.columns import Batch
+from andes.adapters.files.columns import ImportBatch
 from andes.adapters.files.copies import Copies
 from andes.adapters.files.parser import KINDS
 from andes.adapters.files.raw_rows import translate_count, translate_price
@@ -53,7 +53,7 @@ class _ImportService(v1.ImportServiceBase):
     def _batch(
         self, message: v1.ImportRequest, import_id: str, as_of: datetime
     ) -> PriceBatchImported | StockBatchImported:
-        batch = Batch(message.columns)
+        batch = ImportBatch(message.columns)
         # The sequence starts from the clock, so that it keeps growing across restarts.
         first = max(self._sequence, int(self._clock.now().timestamp() * 1_000_000))
         self._sequence = first + batch.size

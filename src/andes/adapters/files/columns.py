@@ -17,7 +17,7 @@ def to_columns(rows: Sequence[Mapping[str, str]]) -> list[ImportColumn]:
     return [ImportColumn(name, packed_cells=packed_text.pack([row.get(name, "") for row in rows])) for name in names]
 
 
-class Batch:
+class ImportBatch:
     """Some rows of a file. It raises ValueError for what `andes import` would not have sent."""
 
     def __init__(self, columns: Sequence[ImportColumn]) -> None:

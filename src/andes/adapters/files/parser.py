@@ -121,7 +121,7 @@ def _count(cells: Cells, is_off: bool) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Kind:
+class FileLayout:
     required: tuple[str, ...]
     optional: tuple[str, ...]
     numbers: tuple[str, ...]
@@ -137,7 +137,7 @@ class Kind:
 
 
 KINDS = {
-    "prices": Kind(
+    "prices": FileLayout(
         required=("sku", "price", "currency"),
         optional=("channel", "segment", "name", "correction", *validity.COLUMNS, "withdraw"),
         numbers=("price",),
@@ -148,7 +148,7 @@ KINDS = {
         suppliable="currency",
         allows_identical_rows=True,
     ),
-    "stock": Kind(
+    "stock": FileLayout(
         required=("sku", "store", "on_hand"),
         optional=("safety_buffer",),
         numbers=("on_hand", "safety_buffer"),
@@ -180,7 +180,7 @@ class _FirstRows:
         return None
 
 
-class File:
+class ImportFile:
     def __init__(
         self,
         path: Path,

@@ -9,7 +9,7 @@ import aiohttp
 from grpclib.client import Channel
 
 from andes.adapters.kit.driver import DriverContext
-from andes.adapters.kit.probe import Report
+from andes.adapters.kit.probe import ProbeReport
 from andes.platform.host import Host
 from andes.platform.protection import Protection
 from andes.platform.runtime.clock import Clock
@@ -53,5 +53,5 @@ class Adapter(Generic[Settings]):
     # The entity of each Feed that it may have, so that `andes migrate` can make their raw topics.
     feeds: tuple[str, ...] = ()
     # Reads a sample from the system and translates it. It writes nothing, there or here.
-    probe: Callable[[DriverContext, Settings], Awaitable[Report]] | None = None
+    probe: Callable[[DriverContext, Settings], Awaitable[ProbeReport]] | None = None
     drivers: Drivers | None = None

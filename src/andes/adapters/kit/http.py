@@ -9,7 +9,7 @@ from pydantic import Field, SecretStr, ValidationInfo, field_validator
 from yarl import URL
 
 from andes.adapters.kit.driver import DriverContext, PollingSettings
-from andes.adapters.kit.oauth import OAuthSettings, Tokens
+from andes.adapters.kit.oauth import OAuthSettings, OAuthTokens
 from andes.platform.settings import Section, Url, matching
 from andes.platform.telemetry import trace
 from andes.shared import strict_json
@@ -50,7 +50,7 @@ class HttpSystem:
         self._name = name
         self._settings = settings
         self._http = context.http
-        self._tokens = settings.oauth and Tokens(name, settings.oauth, context.http, context.clock)
+        self._tokens = settings.oauth and OAuthTokens(name, settings.oauth, context.http, context.clock)
         self.protection = context.protection(name, settings.limits)
 
     async def call(

@@ -33,7 +33,7 @@ class _TokenReply(BaseModel):
     error: Any = None
 
 
-class Tokens:
+class OAuthTokens:
     """Authlib builds the request. It goes through the adapter's own session, and so through the same proxy."""
 
     def __init__(self, system: str, settings: OAuthSettings, http: aiohttp.ClientSession, clock: Clock) -> None:

@@ -33,16 +33,16 @@ class Finding(NamedTuple):
     is_warning: bool = False
 
 
-class Count(NamedTuple):
+class RowCount(NamedTuple):
     call: str
     rows: int
     set_aside: int
 
 
 @dataclass
-class Report:
+class ProbeReport:
     samples: list[Sample] = field(default_factory=list)
-    counts: list[Count] = field(default_factory=list)
+    counts: list[RowCount] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     # What could not be checked, and why.
     unchecked: list[str] = field(default_factory=list)
@@ -73,7 +73,7 @@ class Report:
                 problems.append(describe(error))
                 samples.append(Sample(call, record.fields, problem=problems[-1]))
         self.samples += samples[:SAMPLES] + [sample for sample in samples[SAMPLES:] if sample.problem][:SAMPLES]
-        self.counts.append(Count(call, len(rows), len(problems)))
+        self.counts.append(RowCount(call, len(rows), len(problems)))
         for problem in dict.fromkeys(problems):
             text = f"{problems.count(problem)} of {len(rows)} rows would be set aside: {problem}"
             self.fail(call, text, "Add the value to the mapping, or make the mapping name the field that holds it.")

@@ -20,7 +20,7 @@ from andes.adapters.kit import (
     StatusChange,
     Unavailable,
 )
-from andes.adapters.kit.mapping.caller import Caller, Item, field, mapped_at, objects, required_field
+from andes.adapters.kit.mapping.caller import Item, MappedCaller, field, mapped_at, objects, required_field
 from andes.adapters.kit.mapping.errors import MappingError
 from andes.adapters.kit.mapping.expressions import number
 from andes.adapters.oms import mapping, order_values
@@ -36,7 +36,7 @@ class MappedOms(OmsDriver):
 
     def __init__(self, settings: mapping.MappedOmsSettings, context: DriverContext) -> None:
         super().__init__(settings, context)
-        self._caller = Caller(HttpSystem("the OMS", settings, context))
+        self._caller = MappedCaller(HttpSystem("the OMS", settings, context))
         self.statuses = settings.statuses.meanings()
         self.is_idempotent = settings.find is None
         if log := settings.changes:

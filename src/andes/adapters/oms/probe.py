@@ -1,7 +1,7 @@
 """Tries the calls that only read from the OMS."""
 
 from andes.adapters.kit import OmsDriver, OmsOrder
-from andes.adapters.kit.probe import SAMPLES, Report, Sample
+from andes.adapters.kit.probe import SAMPLES, ProbeReport, Sample
 from andes.adapters.oms.client import missing_methods
 from andes.adapters.oms.status_log import StatusLog
 
@@ -9,8 +9,8 @@ _MEND_FIND = "Make `find` search by the field in which the OMS keeps our order i
 _NO_SUCH_ORDER = "ord_00000000000000000000000000"
 
 
-async def probe(driver: OmsDriver) -> Report:
-    report, log, known = Report(), StatusLog(driver), []
+async def probe(driver: OmsDriver) -> ProbeReport:
+    report, log, known = ProbeReport(), StatusLog(driver), []
     for key, method in missing_methods(type(driver), driver.settings).items():
         report.fail(key, f"the driver has no {method}", f"Add that method, or set {key} = false.")
     with report.trying("changes"):
@@ -29,7 +29,7 @@ async def probe(driver: OmsDriver) -> Report:
     return report
 
 
-async def _try_lookups(driver: OmsDriver, known: str | None, report: Report) -> None:
+async def _try_lookups(driver: OmsDriver, known: str | None, report: ProbeReport) -> None:
     if await driver.find(_NO_SUCH_ORDER):
         report.fail("find", "it finds an order that does not exist, so none would be sent", _MEND_FIND)
     if known is None:

@@ -13,7 +13,7 @@ class Cancellation(StrEnum):
     AGREED = "agreed"
 
 
-class Registration(NamedTuple):
+class RegistrationState(NamedTuple):
     sends: int = 0
     # Whether a lookup that starts now would show the result of every send.
     is_settled: bool = True
@@ -21,14 +21,14 @@ class Registration(NamedTuple):
     cancellation: Cancellation | None = None
 
 
-async def registration(queries: Queries, order_id: str, now: datetime) -> Registration:
+async def registration(queries: Queries, order_id: str, now: datetime) -> RegistrationState:
     rows = await queries.fetch(
         "SELECT sends, settled_at, oms_order_id, cancellation FROM registrations WHERE order_id = $1", order_id
     )
     for sends, settled_at, oms_order_id, cancellation in rows:
         is_settled = settled_at is None or settled_at <= now
-        return Registration(sends or 0, is_settled, oms_order_id, cancellation and Cancellation(cancellation))
-    return Registration()
+        return RegistrationState(sends or 0, is_settled, oms_order_id, cancellation and Cancellation(cancellation))
+    return RegistrationState()
 
 
 async def begin_send(queries: Queries, order_id: str, sends_so_far: int, settled_at: datetime) -> bool:

@@ -10,7 +10,7 @@ from pydantic import Field, create_model
 from andes.adapters.kit import Adapter, Context, DriverContext, RowDriver, held_reads, repository
 from andes.adapters.kit.adapter import Drivers
 from andes.adapters.sources import snapshot, values
-from andes.adapters.sources.port import Groups, Progress, Reading, Selection, Sinks, SourceRow, StateSink, Subject
+from andes.adapters.sources.port import Groups, Progress, ReadTimes, Selection, Sinks, SourceRow, StateSink, Subject
 from andes.adapters.sources.settings import SourceSettings
 from andes.shared.errors import UserError
 
@@ -75,13 +75,13 @@ class DriverSource(DriverReader):
             async with snapshot.taken(selection, self.rows(selection), state.subjects()) as rows:
                 if await held_reads.admit(self._host, selection.entity, rows.missing, rows.known):
                     async for page in rows.pages_and_missing(size):
-                        await state.publish(page, Reading(started, clock.now(), since, as_of))
+                        await state.publish(page, ReadTimes(started, clock.now(), since, as_of))
                     await held_reads.clear(database, selection.entity)
         for sink in sinks.others:
             if not sink.selection.is_detail:
                 async with snapshot.taken(sink.selection, self.rows(sink.selection)) as rows:
                     async for page in rows.pages(size):
-                        await sink.publish(page, Reading(started, clock.now(), since, as_of))
+                        await sink.publish(page, ReadTimes(started, clock.now(), since, as_of))
         await repository.move_cursor(database, _CURSOR, as_of.isoformat())
         return Progress(None if await held_reads.listing(database) else as_of, found_rows=True)
 
@@ -89,4 +89,4 @@ class DriverSource(DriverReader):
         started = self._host.clock.now()
         found = await self.look_up(sink.selection, [sink.selection.row_about(subject) for subject in subjects])
         groups = {subject: found.get(subject, []) for subject in subjects}
-        await sink.publish(groups, Reading(started, self._host.clock.now(), is_repair=True))
+        await sink.publish(groups, ReadTimes(started, self._host.clock.now(), is_repair=True))

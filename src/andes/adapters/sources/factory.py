@@ -2,18 +2,18 @@
 
 from andes.adapters.kit import Context, DriverContext, Protection
 from andes.adapters.sources.driver import DriverReader, DriverSource
-from andes.adapters.sources.port import Reader, Selection, Source
+from andes.adapters.sources.port import RowSource, Selection, SourceReader
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.runtime.clock import Clock
 
 
-def open_source(context: Context, settings: SourceSettings, unposted: Selection | None = None) -> Source:
+def open_source(context: Context, settings: SourceSettings, unposted: Selection | None = None) -> RowSource:
     """`unposted` is a queue of changes that the rows do not show yet. Progress stops at its earliest time."""
     if settings.DRIVER:
         return DriverSource(context, settings, unposted)
     host = context.host
     protection = Protection.on(host, settings.SYSTEM, settings.limits)
-    source: Source
+    source: RowSource
     match settings.source:
         case "debezium":
             from andes.adapters.sources.debezium.reader import DebeziumReader
@@ -34,7 +34,7 @@ def open_source(context: Context, settings: SourceSettings, unposted: Selection 
     return source
 
 
-def open_reader(settings: SourceSettings, clock: Clock, context: DriverContext | None = None) -> Reader:
+def open_reader(settings: SourceSettings, clock: Clock, context: DriverContext | None = None) -> SourceReader:
     """For looking at a system's rows while Andes is not running. The tables of `log` are read by a query.
 
     Only a driver needs `context`.

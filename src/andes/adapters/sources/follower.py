@@ -6,7 +6,7 @@ from datetime import datetime
 
 from andes.adapters.kit import Feed, held_reads, repository
 from andes.adapters.sources import snapshot
-from andes.adapters.sources.port import POLL_LOCK, Progress, Sinks, Source, StateSink, Subject
+from andes.adapters.sources.port import POLL_LOCK, Progress, RowSource, Sinks, StateSink, Subject
 from andes.adapters.sources.settings import SourceSettings
 from andes.adapters.sources.snapshot import Snapshot
 from andes.platform.db.database import Database, Queries
@@ -17,7 +17,7 @@ class Follower:
     def __init__(
         self,
         settings: SourceSettings,
-        source: Source,
+        source: RowSource,
         sinks: Sinks,
         feed: Feed,
         report: Callable[[datetime], Awaitable[None]],

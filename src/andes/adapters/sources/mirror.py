@@ -13,8 +13,8 @@ from pydantic import BaseModel
 from andes.adapters.kit import held_reads
 from andes.adapters.kit import repository as kit_repository
 from andes.adapters.sources import repository, snapshot
-from andes.adapters.sources.port import Groups, Reading, Selection, Sink, Sinks, SourceRow, StateSink, Subject
-from andes.adapters.sources.repository import Change, Overwrite
+from andes.adapters.sources.port import Groups, ReadTimes, Selection, Sink, Sinks, SourceRow, StateSink, Subject
+from andes.adapters.sources.repository import MirrorChange, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.db.database import Queries
 from andes.platform.host import Host
@@ -55,7 +55,9 @@ class Mirror:
     async def save(self, queries: Queries, selection: Selection, bookmark: Bookmark) -> None:
         await kit_repository.move_cursor(queries, f"mirror {selection.entity}", bookmark.model_dump(mode="json"))
 
-    async def write(self, tx: Queries, selection: Selection, changes: Collection[Change], when: Overwrite) -> None:
+    async def write(
+        self, tx: Queries, selection: Selection, changes: Collection[MirrorChange], when: Overwrite
+    ) -> None:
         """Each id may come only once. A deleted row stays as a tombstone, so that a late file cannot bring it back."""
         await repository.write(tx, selection.entity, changes, when)
 
@@ -103,9 +105,9 @@ class Mirror:
         published = await repository.count_published_subjects(self._database, selection.entity)
         return held_reads.is_mass_withdrawal(emptied, emptied + published)
 
-    def reading(self, bookmark: Bookmark) -> Reading:
+    def reading(self, bookmark: Bookmark) -> ReadTimes:
         now = self._clock.now()
-        return Reading(min(bookmark.at or now, now), now, bookmark.published_at)
+        return ReadTimes(min(bookmark.at or now, now), now, bookmark.published_at)
 
     async def groups(self, selection: Selection, subjects: Collection[Subject]) -> Groups:
         return await repository.rows_by_subject(self._database, selection.entity, subjects)

@@ -63,7 +63,7 @@ class Selection:
         return groups
 
 
-class Reading(NamedTuple):
+class ReadTimes(NamedTuple):
     """When some rows were read."""
 
     # The source held these rows at this time, so it dates a change that bears no time of its own.
@@ -89,7 +89,7 @@ class Progress(NamedTuple):
 class Sink(Protocol):
     selection: Selection
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         """Publishes the subjects whose rows differ from those that it was last given. A repeat is harmless."""
 
 
@@ -113,7 +113,7 @@ class Sinks(NamedTuple):
     others: Sequence[Sink] = ()
 
 
-class Reader(Protocol):
+class SourceReader(Protocol):
     """Reads a system, and stores nothing there or here. It raises UserError for a mapping that does not fit."""
 
     def rows(self, selection: Selection) -> AsyncIterator[list[SourceRow]]:
@@ -122,7 +122,7 @@ class Reader(Protocol):
     async def aclose(self) -> None: ...
 
 
-class Source(Reader, Protocol):
+class RowSource(SourceReader, Protocol):
     """Follows a system. The callers of `poll` and `republish` hold the advisory lock POLL_LOCK."""
 
     def start(self, sinks: Sinks) -> None:

@@ -11,7 +11,7 @@ from andes.adapters.sources.port import Groups, SourceRow, Subject
 from andes.platform.db.database import Database, Queries, columns
 
 
-class Change(NamedTuple):
+class MirrorChange(NamedTuple):
     # A hash of the row's own key.
     id: bytes
     # None for a deletion that does not say what the row was about.
@@ -29,7 +29,7 @@ class Overwrite(Enum):
     IF_DIFFERENT = "excluded.rows <> known.rows"
 
 
-async def write(tx: Queries, entity: str, changes: Collection[Change], when: Overwrite) -> None:
+async def write(tx: Queries, entity: str, changes: Collection[MirrorChange], when: Overwrite) -> None:
     if not changes:
         return
     rows = (

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from andes.adapters.sources.port import Reading, SourceRow
+from andes.adapters.sources.port import ReadTimes, SourceRow
 
 CLOCK_SKEW = timedelta(seconds=5)
 _LONGEST_DATE = len("2026-12-31")
@@ -17,7 +17,7 @@ def parse(text: str) -> datetime | None:
         return None
 
 
-def changed_at(row: SourceRow, updated_at: str | None, zone: ZoneInfo, reading: Reading) -> tuple[datetime, bool]:
+def changed_at(row: SourceRow, updated_at: str | None, zone: ZoneInfo, reading: ReadTimes) -> tuple[datetime, bool]:
     """When a row changed, and whether that is in doubt. A row that does not say is dated by its reading."""
     if updated_at is None or reading.is_repair:
         return reading.at, False

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from andes.adapters.kit import Adapter, Context, Feed
 from andes.adapters.sources.factory import open_source
 from andes.adapters.sources.follower import Follower
-from andes.adapters.sources.port import Sink, Sinks, Source
+from andes.adapters.sources.port import RowSource, Sink, Sinks
 from andes.adapters.wms import references
 from andes.adapters.wms.counts import Counts
 from andes.adapters.wms.inspection import StockRepair, WmsInspection
@@ -40,7 +40,7 @@ def _mount(context: Context, settings: WmsSettings) -> None:
     host.add_rpc(StockRepair(follower, counts), to="operations")
 
 
-def _parcel_sinks(host: Host, settings: WmsSettings, source: Source) -> list[Sink]:
+def _parcel_sinks(host: Host, settings: WmsSettings, source: RowSource) -> list[Sink]:
     kind = references.FeedByOmsId if settings.order_id == "oms" else references.FeedByOurId
     sinks: list[Sink] = []
     for mapping in (settings.dispatches, settings.deliveries, settings.events):

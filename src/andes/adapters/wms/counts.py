@@ -8,7 +8,7 @@ from decimal import Decimal
 from andes.adapters.kit import Feed, Fields, Row, Undeliverable, repository
 from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import times
-from andes.adapters.sources.port import Groups, Reading, SourceRow, Subject
+from andes.adapters.sources.port import Groups, ReadTimes, SourceRow, Subject
 from andes.adapters.wms.mapping import FEED, ROWS, Stock, WmsSettings
 from andes.shared.vocabulary import normalize
 from andes_contracts.events import StockLevelChanged
@@ -97,7 +97,7 @@ class Counts:
                 rows.append(seen.fields)
         return rows
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         seen, raw_rows, remembered = await self._seen(groups), [], {}
         for place, fields in self._changes(groups, seen, even_if_equal=reading.is_repair).items():
             row_id, rows, before = repository.row_id(place), groups[place], seen.get(place)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from andes.adapters.kit import Feed, Row, repository
 from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import times
-from andes.adapters.sources.port import Groups, Reading, Source, SourceRow
+from andes.adapters.sources.port import Groups, ReadTimes, RowSource, SourceRow
 from andes.adapters.wms.mapping import LINES, Dispatches, DispatchLines, ParcelRows, WmsSettings
 from andes.platform.db.database import Database
 
@@ -33,7 +33,7 @@ def lines_field(lines: DispatchLines, rows: Sequence[SourceRow]) -> dict[str, st
 class Parcels:
     """The sink of dispatches, of deliveries, or of the other fulfilment events."""
 
-    def __init__(self, feed: Feed, mapping: ParcelRows, settings: WmsSettings, source: Source) -> None:
+    def __init__(self, feed: Feed, mapping: ParcelRows, settings: WmsSettings, source: RowSource) -> None:
         self.selection = mapping.selection
         self._feed = feed
         self._database = feed.host.database
@@ -41,7 +41,7 @@ class Parcels:
         self._zone = settings.time_zone
         self._source = source
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         # A query may repeat a parcel for each of its lines. The row that changed last stands for it.
         latest = (max((self._dated(row, reading) for row in rows), key=_time) for rows in groups.values() if rows)
         parcels = sorted((parcel for parcel in latest if self._is_due(parcel, reading)), key=_time)
@@ -69,11 +69,11 @@ class Parcels:
                 "seen_rows", "entity = $1 AND changed_at < $2", self._feed.entity, now - _REMEMBERED_FOR
             )
 
-    def _dated(self, row: SourceRow, reading: Reading) -> _Parcel:
+    def _dated(self, row: SourceRow, reading: ReadTimes) -> _Parcel:
         at, doubtful = times.changed_at(row, self._mapping.updated_at, self._zone, reading)
         return _Parcel(repository.row_id(self.selection.subject_of(row)), row, at, doubtful)
 
-    def _is_due(self, parcel: _Parcel, reading: Reading) -> bool:
+    def _is_due(self, parcel: _Parcel, reading: ReadTimes) -> bool:
         if not self._mapping.updated_at or parcel.has_doubtful_time:
             return True
         if reading.unsettled_from and parcel.at >= reading.unsettled_from:
@@ -93,12 +93,12 @@ class Parcels:
 class ParcelLines:
     """The sink of dispatches' lines, for a source that tells of them apart from their dispatch."""
 
-    def __init__(self, mapping: Dispatches, dispatches: Parcels, source: Source) -> None:
+    def __init__(self, mapping: Dispatches, dispatches: Parcels, source: RowSource) -> None:
         self.selection = mapping.lines.selection
         self._dispatches = dispatches
         self._source = source
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         headers = self._dispatches.selection
         found = await self._source.look_up(headers, list(map(headers.row_about, groups)))
         await self._dispatches.publish(found, reading)

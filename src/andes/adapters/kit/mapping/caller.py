@@ -58,7 +58,7 @@ def objects(call: Call, key: str, data: object) -> list[Item]:
         return items
 
 
-class Caller:
+class MappedCaller:
     def __init__(self, system: HttpSystem) -> None:
         self.system = system
 

@@ -37,7 +37,7 @@ def fixed_api(package: str) -> dict[str, Any]:
     return loads(files(package).joinpath("fixed_api.toml").read_text("utf-8"))
 
 
-class Request(NamedTuple):
+class HttpRequest(NamedTuple):
     # Percent-encoded.
     path: str
     query: Mapping[str, str]
@@ -53,12 +53,12 @@ class Call(Section):
     body: Any = None
     omit_nulls: bool = False
 
-    def request(self, values: Values) -> Request:
+    def request(self, values: Values) -> HttpRequest:
         with under("path"):
             path = templates.path(self.path, values)
         with under("body"):
             body = templates.body(self.body, values, omit_nulls=self.omit_nulls)
-        return Request(path, self._parameters("query", values), self._parameters("headers", values), body)
+        return HttpRequest(path, self._parameters("query", values), self._parameters("headers", values), body)
 
     def check(self, example: Values, *sparser: Values, must_use: Mapping[str, str] | None = None) -> set[str]:
         """Builds the request from each example, and returns the names that it uses.

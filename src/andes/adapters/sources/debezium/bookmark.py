@@ -5,7 +5,7 @@ A topic's partitions are read one after another, so nothing here depends on the 
 
 from datetime import datetime, timedelta
 
-from andes.adapters.sources.debezium.events import Event, Heartbeat
+from andes.adapters.sources.debezium.events import ChangeEvent, Heartbeat
 from andes.adapters.sources.mirror import Bookmark
 
 
@@ -26,7 +26,7 @@ class TopicBookmark(Bookmark):
     snapshot_reached: datetime | None = None
     snapshot_closed: datetime | None = None
 
-    def note(self, event: Event) -> None:
+    def note(self, event: ChangeEvent) -> None:
         self.at = _later(self.at, min(event.made_at, event.sent_at))
         if event.op == "t" or (event.op == "r" and event.marker != "incremental"):
             # A truncation is a snapshot with no rows.

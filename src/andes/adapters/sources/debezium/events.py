@@ -30,7 +30,7 @@ class Unreadable(Exception):
     """The message says why, and quotes no data."""
 
 
-class Event(NamedTuple):
+class ChangeEvent(NamedTuple):
     # c, u and d for a change; r for a row of a snapshot; t for a truncation.
     op: str
     # A hash of the row's primary key.
@@ -56,19 +56,19 @@ class Heartbeat(NamedTuple):
     log_read_until: datetime | None
 
 
-def decode(key: bytes | None, value: bytes | None, written_at: datetime, selection: Selection) -> Event | None:
+def decode(key: bytes | None, value: bytes | None, written_at: datetime, selection: Selection) -> ChangeEvent | None:
     """Returns None for a message that changes no row. `written_at` is the Kafka record's own time."""
     try:
         schema, payload = _schema_and_payload(value) if value else ({}, None)
         if payload is None:
             # A tombstone follows each deletion. Once the topic is compacted, it is all that is left of it.
-            return Event("d", _id_of(key), None, _EPOCH, written_at)
+            return ChangeEvent("d", _id_of(key), None, _EPOCH, written_at)
         op, source = payload["op"], payload["source"]
         made_at, sent_at = _time_in(source), _time_in(payload)
         if op == "t":
-            return Event(op, b"", None, made_at, sent_at)
+            return ChangeEvent(op, b"", None, made_at, sent_at)
         if op == "d":
-            return Event(op, _id_of(key), None, made_at, sent_at)
+            return ChangeEvent(op, _id_of(key), None, made_at, sent_at)
         if op not in ("c", "u", "r"):
             return None
         (table,) = (field["fields"] for field in schema["fields"] if field["field"] == "after")
@@ -76,7 +76,7 @@ def decode(key: bytes | None, value: bytes | None, written_at: datetime, selecti
         wanted = [name for name in columns if name in selection.names or (selection.also and selection.also(name))]
         row = values.row_of((name, _value(columns[name], payload["after"].get(name))) for name in wanted)
         lacks = tuple(name for name in selection.names if name not in columns)
-        return Event(op, _id_of(key), row, made_at, sent_at, str(source.get("snapshot")).lower(), lacks)
+        return ChangeEvent(op, _id_of(key), row, made_at, sent_at, str(source.get("snapshot")).lower(), lacks)
     except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError):
         raise Unreadable("it is not a whole change event; do not flatten events with ExtractNewRecordState") from None
 

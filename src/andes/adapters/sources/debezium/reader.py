@@ -11,7 +11,7 @@ from kafka import KafkaConsumer, TopicPartition
 
 from andes.adapters.kit import Protection
 from andes.adapters.sources.debezium import events
-from andes.adapters.sources.debezium.events import Event, Heartbeat, Unreadable
+from andes.adapters.sources.debezium.events import ChangeEvent, Heartbeat, Unreadable
 from andes.adapters.sources.port import Selection, SourceRow
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.events.kafka import topic_reader
@@ -29,8 +29,8 @@ class Fault(NamedTuple):
     problem: str
 
 
-class Batch(NamedTuple):
-    items: list[Event | Fault]
+class TopicBatch(NamedTuple):
+    items: list[ChangeEvent | Fault]
     # Kafka's time for its first record.
     begins_at: datetime | None
     next_offset: int
@@ -62,17 +62,17 @@ class DebeziumReader:
         """What each partition holds now."""
         return await self._offsets(selection.origin.topic, f"{selection.setting}.topic")
 
-    async def batches(self, selection: Selection, partition: int, offsets: range) -> AsyncIterator[Batch]:
+    async def batches(self, selection: Selection, partition: int, offsets: range) -> AsyncIterator[TopicBatch]:
         has_checked_columns = False
         while offsets:
             records = await self._records(selection.origin.topic, partition, offsets)
             items = [item for record in records if (item := _decoded(record, selection))]
-            lacks = {name for item in items if isinstance(item, Event) for name in item.lacks}
+            lacks = {name for item in items if isinstance(item, ChangeEvent) for name in item.lacks}
             if lacks and not has_checked_columns:
                 await self._require_columns(selection, lacks)
                 has_checked_columns = True
             offsets = range(records[-1].offset + 1 if records else offsets.stop, offsets.stop)
-            yield Batch(items, _time_of(records[0]) if records else None, offsets.start)
+            yield TopicBatch(items, _time_of(records[0]) if records else None, offsets.start)
 
     async def heartbeat(self) -> Heartbeat | None:
         """The latest."""
@@ -91,7 +91,7 @@ class DebeziumReader:
         """An old event may be from before a column was added. The newest tells whether the mapping is wrong."""
         records = await self._last_records(selection.origin.topic, f"{selection.setting}.topic")
         items = (_decoded(record, selection) for record in sorted(records, key=_time_of, reverse=True))
-        newest = next((item for item in items if isinstance(item, Event) and item.row is not None), None)
+        newest = next((item for item in items if isinstance(item, ChangeEvent) and item.row is not None), None)
         for key, name in selection.columns.items():
             if name in (newest.lacks if newest else lacks):
                 raise UserError(f"{selection.setting}.{key}: the events of {selection.origin.topic} have no {name}.")
@@ -118,7 +118,7 @@ class DebeziumReader:
         return [record for record in records if record.offset in offsets]
 
 
-def _decoded(record: Any, selection: Selection) -> Event | Fault | None:
+def _decoded(record: Any, selection: Selection) -> ChangeEvent | Fault | None:
     try:
         return events.decode(record.key, record.value, _time_of(record), selection)
     except Unreadable as error:

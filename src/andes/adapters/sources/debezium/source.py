@@ -7,11 +7,11 @@ import structlog
 from andes.adapters.kit import held_reads
 from andes.adapters.sources import times
 from andes.adapters.sources.debezium.bookmark import TopicBookmark
-from andes.adapters.sources.debezium.events import UNCHANGED, Event
+from andes.adapters.sources.debezium.events import UNCHANGED, ChangeEvent
 from andes.adapters.sources.debezium.reader import DebeziumReader, Fault
 from andes.adapters.sources.mirror import MirroredSource
 from andes.adapters.sources.port import Progress, Selection, Sink, Sinks, StateSink
-from andes.adapters.sources.repository import Change, Overwrite
+from andes.adapters.sources.repository import MirrorChange, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
 
@@ -64,14 +64,14 @@ class DebeziumSource(MirroredSource):
                 for fault in (item for item in batch.items if isinstance(item, Fault)):
                     self._note_gap(selection, bookmark, fault.written_at, fault.problem)
                 bookmark.offsets[partition] = batch.next_offset
-                await self._write(selection, bookmark, [item for item in batch.items if isinstance(item, Event)])
+                await self._write(selection, bookmark, [item for item in batch.items if isinstance(item, ChangeEvent)])
             if has_gap:
                 self._note_gap(selection, bookmark, self._host.clock.now() - times.CLOCK_SKEW)
                 bookmark.offsets[partition] = start
                 await self._mirror.save(self._database, selection, bookmark)
         return bookmark
 
-    async def _write(self, selection: Selection, bookmark: TopicBookmark, events: list[Event]) -> None:
+    async def _write(self, selection: Selection, bookmark: TopicBookmark, events: list[ChangeEvent]) -> None:
         partial = [event.id for event in events if event.row and UNCHANGED in event.row.values()]
         earlier = await self._mirror.rows_by_id(selection, partial) if partial else {}
         changes = {}
@@ -80,10 +80,10 @@ class DebeziumSource(MirroredSource):
             if event.row is not None:
                 before = earlier.get(event.id, {})
                 row = {name: before.get(name, "") if text == UNCHANGED else text for name, text in event.row.items()}
-                changes[event.id] = Change(event.id, selection.subject_of(row), [row], event.sent_at)
+                changes[event.id] = MirrorChange(event.id, selection.subject_of(row), [row], event.sent_at)
                 earlier[event.id] = row
             elif event.op == "d":
-                changes[event.id] = Change(event.id, None, [], event.sent_at)
+                changes[event.id] = MirrorChange(event.id, None, [], event.sent_at)
         async with self._database.transaction() as tx:
             await self._mirror.write(tx, selection, changes.values(), Overwrite.ALWAYS)
             await self._mirror.save(tx, selection, bookmark)

@@ -14,14 +14,14 @@ from andes.adapters.sources.settings import FolderSettings, SourceSettings
 from andes.shared.errors import Unavailable, UserError
 
 
-class File(NamedTuple):
+class FolderEntry(NamedTuple):
     name: str
     size: int
     # It only tells one version of a file from another. A copy or a restore changes it, so it is never the export time.
     modified: float
 
 
-class Folder:
+class ExportFolder:
     def __init__(self, settings: SourceSettings, folder: FolderSettings) -> None:
         self._settings = settings
         self._folder = folder
@@ -35,21 +35,21 @@ class Folder:
             command = 'pip install ".[sftp]"'
             raise UserError(f"{self._setting}.url: SFTP needs a library. In Andes's folder, run: {command}")
 
-    def complete_files(self) -> list[File]:
+    def complete_files(self) -> list[FolderEntry]:
         with self._opened() as system:
             files = {file.name: file for file in map(_file_of, _without_folders(system.ls(self._path, detail=True)))}
         suffix = self._folder.marker_suffix
         if self._folder.complete_when == "renamed":
             return list(files.values())
 
-        def is_marked(file: File) -> bool:
+        def is_marked(file: FolderEntry) -> bool:
             # A marker that is older than its file is left from an earlier export under the same name.
             markers = (files.get(name + suffix) for name in (file.name, PurePosixPath(file.name).stem))
             return any(marker and marker.modified >= file.modified for marker in markers)
 
         return [file for file in files.values() if not file.name.endswith(suffix) and is_marked(file)]
 
-    def copy(self, file: File, to: Path) -> None:
+    def copy(self, file: FolderEntry, to: Path) -> None:
         path = self._path_of(file)
         with self._opened() as system:
             try:
@@ -62,13 +62,13 @@ class Folder:
         if not is_same:
             raise Unavailable(f"{self._settings.SYSTEM}: {file.name} changed while it was being read")
 
-    def ends_with_line_break(self, file: File) -> bool:
+    def ends_with_line_break(self, file: FolderEntry) -> bool:
         with self._opened() as system:
             # In UTF-16 a line break is two bytes, one of which is zero.
             end: bytes = system.cat_file(self._path_of(file), start=max(file.size - 2, 0))
         return end.rstrip(b"\0").endswith((b"\n", b"\r"))
 
-    def _path_of(self, file: File) -> str:
+    def _path_of(self, file: FolderEntry) -> str:
         return f"{self._path.rstrip('/')}/{file.name}"
 
     @contextmanager
@@ -91,6 +91,6 @@ def _without_folders(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [entry for entry in entries if entry["type"] == "file"]
 
 
-def _file_of(entry: dict[str, Any]) -> File:
+def _file_of(entry: dict[str, Any]) -> FolderEntry:
     modified = entry["mtime"].timestamp() if isinstance(entry["mtime"], datetime) else entry["mtime"]
-    return File(PurePosixPath(entry["name"]).name, entry["size"], modified)
+    return FolderEntry(PurePosixPath(entry["name"]).name, entry["size"], modified)

@@ -11,7 +11,7 @@ from andes.adapters.kit import Protection
 from andes.adapters.sources import threads
 from andes.adapters.sources.file_names import FilePattern
 from andes.adapters.sources.folder import export_file
-from andes.adapters.sources.folder.filesystem import File, Folder
+from andes.adapters.sources.folder.filesystem import ExportFolder, FolderEntry
 from andes.adapters.sources.port import Selection, SourceRow
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.settings import required
@@ -23,7 +23,7 @@ class FolderReader:
         self.settings = required(settings.folder, f"{settings.SETTING}.folder")
         self._system = settings.SYSTEM
         self._zone = settings.time_zone or ZoneInfo("UTC")
-        self._folder = Folder(settings, self.settings)
+        self._folder = ExportFolder(settings, self.settings)
         self._protection = protection
 
     async def rows(self, selection: Selection) -> AsyncIterator[list[SourceRow]]:
@@ -38,11 +38,11 @@ class FolderReader:
             async for page in self.rows_in(selection, max(dated)[1]):
                 yield [row for row in page if export_file.DELETED not in row]
 
-    async def complete_files(self) -> list[File]:
+    async def complete_files(self) -> list[FolderEntry]:
         async with self._protection.call():
             return await threads.call(self._system, self._folder.complete_files)
 
-    async def export_time(self, selection: Selection, file: File) -> datetime | None:
+    async def export_time(self, selection: Selection, file: FolderEntry) -> datetime | None:
         """None for a file that gives its time in a column, and has no rows."""
 
         def from_column() -> datetime | None:
@@ -56,11 +56,11 @@ class FolderReader:
         except (ValueError, OverflowError):
             raise UserError(f"{selection.setting}.files: the time in the name {file.name} does not exist.") from None
 
-    async def ends_with_line_break(self, file: File) -> bool:
+    async def ends_with_line_break(self, file: FolderEntry) -> bool:
         async with self._protection.call():
             return await threads.call(self._system, lambda: self._folder.ends_with_line_break(file))
 
-    def rows_in(self, selection: Selection, file: File) -> AsyncIterator[list[SourceRow]]:
+    def rows_in(self, selection: Selection, file: FolderEntry) -> AsyncIterator[list[SourceRow]]:
         """After the last page, it raises UserError if any row was bad."""
 
         def pages() -> Generator[list[SourceRow], None, None]:
@@ -73,13 +73,13 @@ class FolderReader:
         """Each call has its own connection."""
 
     @contextmanager
-    def _copied(self, file: File) -> Iterator[Path]:
+    def _copied(self, file: FolderEntry) -> Iterator[Path]:
         """A file is read more than once, and must not change in between."""
         with TemporaryDirectory() as folder:
             self._folder.copy(file, path := Path(folder, file.name))
             yield path
 
 
-def files_of(selection: Selection, files: Sequence[File]) -> list[File]:
+def files_of(selection: Selection, files: Sequence[FolderEntry]) -> list[FolderEntry]:
     pattern = FilePattern(selection.origin.files)
     return [file for file in files if pattern.matches(file.name)]

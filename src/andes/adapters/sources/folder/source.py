@@ -10,11 +10,11 @@ from andes.adapters.kit import held_reads, repository
 from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import snapshot, times
 from andes.adapters.sources.folder.export_file import DELETED
-from andes.adapters.sources.folder.filesystem import File
+from andes.adapters.sources.folder.filesystem import FolderEntry
 from andes.adapters.sources.folder.reader import FolderReader, files_of
 from andes.adapters.sources.mirror import Bookmark, MirroredSource
 from andes.adapters.sources.port import Groups, Progress, Selection, Sink, Sinks, SourceRow, StateSink, Subject
-from andes.adapters.sources.repository import Change, Overwrite
+from andes.adapters.sources.repository import MirrorChange, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
 from andes.shared.errors import UserError
@@ -28,14 +28,14 @@ class FolderBookmark(Bookmark):
     # Files are remembered under it. It is new each time that the source starts over.
     started_at: datetime | None = None
     # The snapshot that the guard holds, so that it is not read again at each poll.
-    held: File | None = None
+    held: FolderEntry | None = None
     # Whether the last snapshot that was applied ended with a line break.
     ends_with_line_break: bool = False
 
 
 class _Export(NamedTuple):
     at: datetime
-    file: File
+    file: FolderEntry
 
 
 class FolderSource(MirroredSource):
@@ -44,7 +44,7 @@ class FolderSource(MirroredSource):
         self._reader = reader
         self._has_snapshots = reader.settings.contains == "snapshots"
         # By entity. Such a file is not tried again until it changes, or the process restarts with another mapping.
-        self._refused: set[tuple[str, File]] = set()
+        self._refused: set[tuple[str, FolderEntry]] = set()
         # The names of those that kept the last poll from being up to date.
         self._left_out: set[str] = set()
 
@@ -71,7 +71,7 @@ class FolderSource(MirroredSource):
         every = self._reader.settings.export_seconds
         return Progress(as_of, found, self._outdated(as_of, 3 * (timedelta(seconds=every) if every else _DAILY)))
 
-    async def _read(self, sink: Sink, files: Sequence[File], guarded: StateSink | None) -> tuple[Bookmark, bool]:
+    async def _read(self, sink: Sink, files: Sequence[FolderEntry], guarded: StateSink | None) -> tuple[Bookmark, bool]:
         """Writes the new files to the copy. Returns how far it has got, and whether there was any.
 
         `guarded` is the sink again, if a file withdraws what it leaves out.
@@ -106,7 +106,9 @@ class FolderSource(MirroredSource):
                 await self._mirror.publish(sink, bookmark)
         return bookmark, has_read
 
-    async def _new_exports(self, selection: Selection, bookmark: FolderBookmark, files: list[File]) -> list[_Export]:
+    async def _new_exports(
+        self, selection: Selection, bookmark: FolderBookmark, files: list[FolderEntry]
+    ) -> list[_Export]:
         """Oldest first."""
         by_id = {_id_of(selection, bookmark, file): file for file in files}
         read = await repository.seen(self._database, _files_entity(selection), by_id) if by_id else {}
@@ -181,7 +183,7 @@ class FolderSource(MirroredSource):
         self._refuse(selection, export.file, error)
         return True
 
-    def _refuse(self, selection: Selection, file: File, error: UserError) -> None:
+    def _refuse(self, selection: Selection, file: FolderEntry, error: UserError) -> None:
         if (selection.entity, file) not in self._refused:
             self._refused.add((selection.entity, file))
             log.error("a file cannot be used", alert=True, adapter=self._host.name, file=file.name, error=error)
@@ -191,17 +193,20 @@ def _files_entity(selection: Selection) -> str:
     return f"{selection.entity} files"
 
 
-def _id_of(selection: Selection, bookmark: FolderBookmark, file: File) -> bytes:
+def _id_of(selection: Selection, bookmark: FolderBookmark, file: FolderEntry) -> bytes:
     """A name with no time in it may be used again, so each version of such a file counts as a file."""
-    version = repr(file) if selection.origin.exported_at else file.name
+    version = file.name
+    if selection.origin.exported_at:
+        # The hash of this text is stored. If its wording changed, every file would be applied a second time.
+        version = f"File(name={file.name!r}, size={file.size!r}, modified={file.modified!r})"
     return repository.row_id([str(bookmark.started_at and bookmark.started_at.timestamp()), version])
 
 
-def _whole(groups: Groups, at: datetime) -> list[Change]:
-    return [Change(repository.row_id(subject), subject, rows, at) for subject, rows in groups.items()]
+def _whole(groups: Groups, at: datetime) -> list[MirrorChange]:
+    return [MirrorChange(repository.row_id(subject), subject, rows, at) for subject, rows in groups.items()]
 
 
-def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Change]:
+def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[MirrorChange]:
     """A file of changes replaces only the bins, or the dated prices, that it names."""
     parts: dict[tuple[Subject, tuple[str, ...]], list[SourceRow]] = {}
     for subject, rows in groups.items():
@@ -216,7 +221,7 @@ def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Chan
                 f"{selection.setting}.deleted: {export.file.name} both deletes and keeps {subject[0]!r}. "
                 "Map updated_at to say which came last."
             )
-        changes.append(Change(repository.row_id([*subject, *part]), subject, kept, export.at))
+        changes.append(MirrorChange(repository.row_id([*subject, *part]), subject, kept, export.at))
     return changes
 
 

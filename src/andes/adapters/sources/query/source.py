@@ -12,7 +12,7 @@ from andes.adapters.sources.port import (
     POLL_LOCK,
     Groups,
     Progress,
-    Reading,
+    ReadTimes,
     Selection,
     Sink,
     Sinks,
@@ -186,6 +186,6 @@ class _Timer:
         self._at = min(activity.rows_as_of, host.clock.now())
         self._clock_offset = activity.now - host.clock.now()
 
-    def reading(self) -> Reading:
+    def reading(self) -> ReadTimes:
         # `now` moves on, because a row that changes during a long read must not be taken to come from the future.
-        return Reading(self._at, self._clock.now() + self._clock_offset, self.since, self._horizon)
+        return ReadTimes(self._at, self._clock.now() + self._clock_offset, self.since, self._horizon)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from andes.adapters.erp.definition import Definition
 from andes.adapters.erp.feed import ErpFeed
-from andes.adapters.erp.mapped_table import Table
+from andes.adapters.erp.mapped_table import MappedTable
 from andes.adapters.erp.position import SnapshotNeeded
 from andes.adapters.kit.sql import SqlSystem
 
@@ -13,14 +13,14 @@ DEFINITION_CHANGED = "the ERP's tables, their publication or their mapping chang
 
 
 @dataclass(frozen=True)
-class Source:
+class CapturedTables:
     erp: SqlSystem
-    tables: list[Table]
+    tables: list[MappedTable]
 
     @classmethod
-    async def read(cls, erp: SqlSystem, feeds: Sequence[ErpFeed], publication: str) -> "Source":
+    async def read(cls, erp: SqlSystem, feeds: Sequence[ErpFeed], publication: str) -> "CapturedTables":
         """Raises UserError if a table cannot be followed."""
-        tables = [Table(feed, await Definition.read(erp, feed.mapping, publication)) for feed in feeds]
+        tables = [MappedTable(feed, await Definition.read(erp, feed.mapping, publication)) for feed in feeds]
         for table in tables:
             table.definition.require_replicated()
         return cls(erp, tables)
