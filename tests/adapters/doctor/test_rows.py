@@ -138,6 +138,39 @@ async def test_a_price_that_would_be_wrong_is_a_problem(database, change, words)
     assert_one_problem(await report_on("erp", erp(database)), words)
 
 
+@pytest.mark.parametrize(
+    ("change", "mapping", "words"),
+    [
+        (
+            "UPDATE price SET amount = 0",
+            {},
+            "amount is 0, and sell_at_zero is off. See 'A', 'B'. Price these rows or, if they are free",
+        ),
+        (
+            "UPDATE price SET valid_from = '03/04/2020'",
+            {"valid_from": "valid_from", "time_zone": "UTC"},
+            'Set adapters.erp.prices.date_order to "dmy" or "mdy".',
+        ),
+        ("UPDATE price SET valid_from = '03/04/2020'", {}, "or list the column in ignore_columns."),
+        ("UPDATE product SET state = 'paused'", {}, "Add the value to that column's yes or no"),
+        (
+            "INSERT INTO product VALUES ('A', 'off'), ('B', 'off'), ('B', 'off')",
+            {},
+            "5 of 5 rows would be set aside: the ERP has more than one row for this SKU, and they differ; keep only "
+            "the right one. See 'A', 'B'. The key is repeated. Correct adapters.erp.products.sku",
+        ),
+        (
+            "ALTER TABLE price ADD date_order DEFAULT 'soon'",
+            {"price": "date_order"},
+            "date_order is not a number. See 'A', 'B'. Correct these rows",
+        ),
+    ],
+)
+async def test_the_remedy_goes_by_the_kind_of_fault_and_not_by_its_words(database, change, mapping, words):
+    database.run(change)
+    assert_one_problem(await report_on("erp", erp(database, **mapping)), words)
+
+
 async def test_wrong_settings_and_a_missing_database_are_findings(database, tmp_path):
     assert_one_problem(await report_on("erp", erp(database, prize="x")), "adapters.erp.prices.prize")
     assert_one_problem(await report_on("erp", erp(database) | {"dsn": f"sqlite:///{tmp_path}/no.db"}), "erp.dsn")

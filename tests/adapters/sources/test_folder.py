@@ -12,7 +12,10 @@ from openpyxl import Workbook
 
 from andes.adapters import registry
 from andes.adapters.kit import held_reads
+from andes.adapters.kit.repository import row_id
 from andes.adapters.sources.factory import open_reader
+from andes.adapters.sources.folder.filesystem import FolderEntry
+from andes.adapters.sources.folder.source import FolderBookmark, _id_of
 from andes.adapters.wms.mapping import WmsSettings
 from andes.platform.settings import validated
 from andes.shared.errors import UserError
@@ -87,6 +90,7 @@ async def test_a_workbook_is_read_by_the_sheet_that_the_settings_name(tmp_path, 
     ("text", "says"),
     [
         ("code,store,qty\nA,BOG-01,5", f"adapters.wms.stock.on_hand: {FILE} has no column called 'units'"),
+        ("code,qty\nA,5", r"stock\.location: .* called 'store', 'units'\. Row 1 has: 'code', 'qty'\.$"),
         (GOOD + "B,BOG-01,many", "(?s)adapters.wms.stock.files: .*row 3, column units: 'many' is not a number"),
         (GOOD + 'B,BOG-01,"1,800"', '(?s)row 3, column units: .*ambiguous.*folder.decimal = ","'),
         (GOOD + "7.7E+12,BOG-01,1", "row 3, column code: .* rounded"),
@@ -97,6 +101,18 @@ async def test_a_bad_file_names_the_key_and_the_row(tmp_path, clock, text, says)
     (tmp_path / FILE).write_text(text)
     with pytest.raises(UserError, match=says):
         await newest_rows(clock, tmp_path)
+
+
+async def test_a_file_in_another_encoding_names_the_setting(tmp_path, clock):
+    (tmp_path / FILE).write_text(GOOD + "Ñ,BOG-01,1", "cp1252")
+    with pytest.raises(UserError, match=rf"^adapters\.wms\.stock\.files: {FILE} is not .* with folder\.encoding, such"):
+        await newest_rows(clock, tmp_path)
+
+
+def test_the_stored_id_of_an_applied_file_stays_the_same(tmp_path):
+    selection = wms_settings(tmp_path, {"files": "stock*.csv", "exported_at": "at"}).stock.selection
+    found = _id_of(selection, FolderBookmark(mapped=""), FolderEntry("stock.csv", 12, 3.5))
+    assert found == row_id(["None", "File(name='stock.csv', size=12, modified=3.5)"])
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ class PurchaseCall(RepeatedWrite):
 
 
 class ReversalCall(RepeatedWrite):
-    # With what servers answer to a call that they do not have. That must not open the breaker for purchases.
+    # This includes the statuses that a server gives for a call that it does not have. Such a reply must not open the
+    # circuit breaker, which purchases share.
     refused: HttpStatuses = (400, 403, 404, 405, 409, 422, 501)
 
 

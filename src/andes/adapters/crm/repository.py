@@ -24,7 +24,7 @@ async def has_no_purchase(queries: Queries, order_id: str) -> bool:
 
 
 async def add_reductions(tx: Transaction, reductions: Sequence[tuple[str, Reduction]]) -> None:
-    """Each comes with its order's id."""
+    """Each reduction is given together with its order's id."""
     if reductions:
         await tx.execute(_REDUCTION, *columns((order_id, *reduction) for order_id, reduction in reductions))
 

@@ -1,4 +1,4 @@
-"""What an order's refunds and cancellation come to, in whatever order and however often they were heard of."""
+"""Adds up an order's refunds and cancellation, whatever order their events came in, and however often."""
 
 from collections.abc import Collection
 from decimal import Decimal

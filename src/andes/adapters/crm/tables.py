@@ -39,5 +39,5 @@ class PurchaseSend(Table, table=True):
     __tablename__ = "purchase_sends"
 
     order_id: str = text(primary_key=True)
-    # From when a lookup shows the result of that try.
+    # From this time on, a lookup in the CRM is sure to show the result of that try.
     settled_at: datetime = moment()

@@ -121,7 +121,7 @@ def _check_open_transactions(scan: Scan, activity: Activity) -> None:
 
 
 def _check_indexes(scan: Scan, selection: Selection, facts: TableFacts | None) -> None:
-    """Only a read by `updated_at` needs any, and the look-up of a dispatch's lines."""
+    """Warns of missing indexes. Only polling by `updated_at` and looking up a dispatch's lines need one."""
     stamp = selection.origin.updated_at
     needed: list[tuple[str, ...]] = [(stamp,)] if stamp else []
     if selection.is_detail or (stamp and selection.is_state):
@@ -141,7 +141,10 @@ def _check_indexes(scan: Scan, selection: Selection, facts: TableFacts | None) -
 
 
 async def _check_time_zone(scan: Scan, reader: QueryReader, selection: Selection, facts: TableFacts | None) -> None:
-    """In a quiet table, stamps in the wrong zone look right. But the database's own zone may give them away."""
+    """Compares the configured time zone with the database's own.
+
+    In a table that seldom changes, timestamps that are read in the wrong zone look merely old, so they prove nothing.
+    """
     stamps, zone, dialect = scan.stamps.get(selection.entity), scan.settings.time_zone, reader.database.dialect
     if not (stamps and stamps.are_local and zone and dialect in (*_GRANTS, "sqlite")):
         return
@@ -165,7 +168,7 @@ async def _check_time_zone(scan: Scan, reader: QueryReader, selection: Selection
 
 async def _check_row_security(scan: Scan, reader: QueryReader, selection: Selection) -> None:
     try:
-        # With this off, PostgreSQL refuses a query that a policy would filter.
+        # With row_security off, PostgreSQL refuses a query whose rows a policy would filter.
         turn_off = text("SELECT set_config('row_security', 'off', true)")
         await reader.database.fetch(turn_off, reader.statement(selection).where(false()))
     except StatementRefused as refusal:

@@ -1,4 +1,4 @@
-"""Checks that Debezium's connector is alive, and that its topics still begin at their beginning."""
+"""Checks that Debezium's connector is alive, and that Kafka has not deleted the start of its topics."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""Judges a system's time zone by the times that its rows bear."""
+"""Checks a system's configured time zone by comparing its rows' `updated_at` timestamps with our clock."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -7,7 +7,8 @@ from andes.adapters.sources import times
 from andes.adapters.sources.port import Selection, SourceRow
 from andes.adapters.sources.settings import SourceSettings
 
-# No two zones are further apart, so a time that is further ahead is a bad value, and says nothing of the zone.
+# No two time zones are further apart than this. A timestamp that is further in the future is simply a bad value, and is
+# no evidence of a wrong zone.
 _WIDEST_ZONE_GAP = timedelta(hours=26)
 _HOUR = timedelta(hours=1)
 # A busy table's newest row is at most this old.
@@ -15,7 +16,7 @@ JUST_NOW = timedelta(minutes=2)
 
 
 class Stamps:
-    """What one selection's `updated_at` holds."""
+    """Collects the `updated_at` values of one table: the newest, and how many are unusable."""
 
     def __init__(self, selection: Selection, settings: SourceSettings, now: datetime) -> None:
         self._entity = selection.entity
@@ -25,14 +26,14 @@ class Stamps:
         self._latest_possible = now + _WIDEST_ZONE_GAP
         self._unusable = 0
         self.newest: datetime | None = None
-        # Whether they have no zone of their own, so that they are read in `time_zone`.
+        # Whether the timestamps have no zone of their own, and so are read in the configured `time_zone`.
         self.are_local = False
 
     def note(self, row: SourceRow) -> None:
         stamp = times.parse(row.get(self._column, ""))
         if stamp and stamp.tzinfo is None:
             if self._zone is None:
-                # The source then allows for every zone, so there is none to get wrong.
+                # With no `time_zone` set, the source allows for every zone, so there is no setting to check.
                 return
             stamp, self.are_local = stamp.replace(tzinfo=self._zone), True
         if stamp is None or stamp > self._latest_possible:
@@ -58,7 +59,7 @@ class Stamps:
                 f"{set_the_zone}, or correct its clock." if self.are_local else "Correct the clock that writes it.",
             )
         elif self.are_local and _HOUR <= age < _WIDEST_ZONE_GAP / 2 and age % _HOUR < JUST_NOW:
-            # A quiet table looks the same now and then, so this is only a suspicion.
+            # A table that seldom changes can have this age by chance, so this is only a warning.
             report.warn(
                 self._entity,
                 f"The newest {self._column} is almost exactly {age // _HOUR} h old. If that row changed just now, the "

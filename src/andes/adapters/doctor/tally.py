@@ -14,7 +14,7 @@ from andes.adapters.sources.port import Selection, SourceRow, Subject
 from andes_contracts.base import Model
 
 M = TypeVar("M", bound=Model)
-# Real tables have a few bad rows, which are safely set aside. Many point to the mapping.
+# Real tables have a few bad rows, which are safely set aside. A larger share than this suggests a wrong mapping.
 _FEW = 0.05
 
 
@@ -110,7 +110,7 @@ class Tally:
 
 
 def _shown(rows: Sequence[SourceRow]) -> SourceRow:
-    """Several rows as one, with the values that differ side by side. A field that starts with # is our own."""
+    """Merges rows for display, with differing values side by side. Fields that start with # are internal."""
     names = dict.fromkeys(name for row in rows for name in row if not name.startswith("#"))
     values = {name: [row.get(name, "") for row in rows] for name in names}
     return {

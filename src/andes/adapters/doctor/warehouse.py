@@ -18,10 +18,10 @@ from andes.adapters.wms.parcels import lines_field
 from andes_contracts.base import Model
 from andes_contracts.events import DispatchStarted
 
-# By default, a channel does not sell a count that is older.
+# By default, a channel does not sell stock whose count is older than this.
 OLDEST_COUNT = timedelta(hours=1)
-# Before anything is sold, no parcel is of an order of ours. So each is translated as if it were of this one, and is
-# then shown with the WMS's own id for its order.
+# Before Andes has sold anything, no parcel belongs to one of our orders. So each parcel is translated with this
+# placeholder id, and is then shown with the WMS's own id for its order.
 _ANY_ORDER = "ord_00000000000000000000000000"
 
 

@@ -10,13 +10,13 @@ from asyncpg import Record
 
 from andes.adapters.erp import position as positions
 from andes.adapters.erp import repository
+from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.adapters.erp.definition import Definition
 from andes.adapters.erp.feed import ErpFeed, PriceFeed
 from andes.adapters.erp.mapped_table import RowChange
 from andes.adapters.erp.mapping import ErpSettings, Subject
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
 from andes.adapters.erp.replication import Replication, lsn_of, replication
-from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.adapters.erp.stream import Stream, Waiters
 from andes.adapters.kit import held_reads
 from andes.adapters.kit.feed import HEARTBEAT
@@ -70,7 +70,7 @@ class Capture:
                     yield feed, list(map(definition.fields_of, page))
 
     async def republish(self, products: Sequence[Subject], prices: Sequence[Subject], *, last: bool) -> None:
-        """Leaves the work in the database, since another replica may be the one that runs the capture."""
+        """Stores the request in the database, since another replica may be the one that runs the capture."""
         await self._read_source()
         if await held_reads.listing(self._database):
             raise UserError("A mass withdrawal is held; see `andes adapter held`.")
@@ -84,7 +84,7 @@ class Capture:
             await self._try_to_catch_up()
 
     async def _report_progress(self, urgent: bool) -> None:
-        """Says how far the feed has got, once all that the ERP holds now is published."""
+        """Publishes the feed's progress, once every change that the ERP has made so far has been published."""
         await self._prices.report_progress(await self._waiters.wait())
 
     async def _try_to_catch_up(self) -> None:
@@ -185,7 +185,7 @@ class Capture:
         return await held_reads.admit(self._host, feed.entity, missing, known)
 
     async def _wait_for_release(self) -> None:
-        """It also returns after a while, since the table may have been loaded again."""
+        """Waits for an operator's release, but not for ever, since the table may have been loaded again."""
         until = self._host.clock.now() + held_reads.RETRY_AFTER
         while self._host.clock.now() < until:
             if all(held.is_released for held in (await held_reads.listing(self._database)).values()):

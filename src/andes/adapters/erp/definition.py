@@ -1,4 +1,4 @@
-"""What the ERP's system catalogs say of a mapped table.
+"""Reads a mapped table's definition from the system catalogs of the ERP's PostgreSQL.
 
 PostgreSQL's log carries changes to rows, but no DDL. So the definition is read again and again: one that the log cannot
 be trusted for is refused, and any other change to it calls for a new snapshot.
@@ -22,7 +22,7 @@ from andes.shared.errors import UserError
 
 _ROWS_AT_ONCE = 500
 
-# A catalog row's xmin changes whenever the row does, so it also betrays a change that was made and then undone.
+# A catalog row's xmin changes whenever the row does, so it also reveals a change that was made and then undone.
 _DESCRIBE = """
     WITH RECURSIVE tree (oid, link) AS (
         SELECT to_regclass($1)::oid, ''
@@ -98,7 +98,7 @@ class Definition:
 
     @cached_property
     def validity(self) -> Validity:
-        # Dates, strings and numbers: older systems keep a date as 20261231.
+        # These type categories are dates, strings and numbers. Older systems keep a date as 20261231.
         return validity_of(self.mapping, self._unmapped("D", "S", "N"))
 
     @cached_property
@@ -155,7 +155,7 @@ class Definition:
         await connection.execute("CLOSE everything")
 
     def fields_of(self, values: Values) -> dict[str, str]:
-        """What the adapter keeps of a row."""
+        """Returns the fields of a row that the adapter stores and publishes."""
         return kept(self.mapping, {name: value for name, value in values.items() if value is not None}, self.validity)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What reconciliation asks of the ERP."""
+"""The gRPC services through which reconciliation lists the ERP's catalogue, and has rows published again."""
 
 import json
 import sqlite3
@@ -73,7 +73,7 @@ def _sortable(mapping: TableMapping, is_price: bool, fields: dict[str, str]) -> 
 
 
 def _describe(entry: v1.CatalogueEntry, mapping: TableMapping, rows: list[dict[str, str]], now: datetime) -> None:
-    """Fills the entry in with what the feed makes of these rows."""
+    """Translates the rows as the feed would, and writes the result, or the error, into the entry."""
     try:
         event = translated(mapping, rows, now)
     except Undeliverable as error:

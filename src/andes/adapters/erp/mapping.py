@@ -1,4 +1,4 @@
-"""Which of the ERP's tables and columns mean what, and their translation."""
+"""The settings that map the ERP's tables and columns, and the translation of its rows into events."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping
@@ -31,7 +31,7 @@ Name = Annotated[
 ]
 Currency = Annotated[str, matching("[A-Z]{3}", "a currency's three capital letters, such as COP")]
 
-# A field of the raw row that is no column: why the adapter refuses what the ERP says of this product or price.
+# An extra field that we add to a raw row. It says why the adapter refuses the ERP's rows for this product or price.
 REFUSAL = "#refusal"
 # The same reason as a phrase, in JSON.
 _REFUSAL_PHRASE = "#refusal_phrase"
@@ -87,7 +87,7 @@ class TableMapping(Origin):
         return tuple(normalize(fields.get(getattr(self, name), "")) for name in self.SUBJECT)
 
     def fields_about(self, subject: Subject) -> dict[str, str]:
-        """The least that a row about this subject holds."""
+        """Returns the key columns of a row about this subject, with their values."""
         columns = (getattr(self, name) for name in self.SUBJECT)
         return {column: value for column, value in zip(columns, subject, strict=True) if column}
 
@@ -167,7 +167,7 @@ class Prices(TableMapping):
     sell_at_zero: bool = False
     # Columns that are named like validity dates, but do not say when the price applies.
     ignore_columns: tuple[str, ...] = ()
-    # Of validity dates that have no zone of their own.
+    # The time zone of the validity dates that do not state one.
     time_zone: ZoneInfo | None = None
     # For dates that are kept as text like 03/04/2027.
     date_order: DateOrder | None = None
@@ -277,7 +277,7 @@ def _period_in(fields: Mapping[str, str]) -> Period:
 
 
 def version_of(price: object) -> str:
-    """The same each time that a row is translated in the same way."""
+    """Returns a version id that is a hash of the price, so translating the same row again gives the same id."""
     return "pv_" + hashlib.blake2b(repr(price).encode(), digest_size=10).hexdigest()
 
 

@@ -32,7 +32,7 @@ class Relation:
 @dataclass(frozen=True)
 class RowMessage:
     table: int
-    # For a delete, or an update of the key.
+    # PostgreSQL sends the old values for a delete, and for an update that changes the key.
     old: Values | None
     new: Values | None
 

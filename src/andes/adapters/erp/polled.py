@@ -121,7 +121,7 @@ class PolledCatalogue:
                 await self._publish_what_is_due()
 
     async def _publish_what_is_due(self) -> None:
-        """That includes any changes that a crash left staged."""
+        """Publishes the rechecks that are due, and any changes that a crash left staged."""
         if await repository.has_due_rechecks(self._database, now := self._host.clock.now()):
             for sink in self._sinks:
                 at = await _latest_time(self._database, sink.feed.entity)
@@ -142,7 +142,7 @@ async def _latest_time(queries: Queries, entity: str) -> datetime | None:
 
 
 async def _time_of_changes(queries: Queries, entity: str, read_at: datetime) -> datetime:
-    """Never earlier than that of a change before, because a price with an earlier time would not replace it."""
+    """Picks the time for new changes. It never goes back, since a price cannot replace one with a later time."""
     at = max(read_at, await _latest_time(queries, entity) or read_at)
     await kit_repository.move_cursor(queries, f"{_LATEST_TIME} {entity}", at.isoformat())
     return at

@@ -10,7 +10,7 @@ from andes.platform.db.database import Queries
 
 
 class SnapshotNeeded(Exception):
-    """The log no longer tells all that has happened to the rows. The message is logged as it is."""
+    """The ERP's log is missing some changes, so its tables must be read again. The message is logged as it is."""
 
     def __init__(self, reason: str, *, alert: bool = False) -> None:
         super().__init__(reason)
@@ -30,7 +30,7 @@ class Position:
     # The last change that was applied: the log position of its transaction's commit, and its number in that
     # transaction.
     change: tuple[int, int]
-    # The ERP's clock may step back. The times that we publish may not.
+    # The latest time that we have given a change. It never goes back, even if the ERP's clock does.
     time: datetime
     # The tables that the current transaction has truncated. When it commits, each row that it did not load again is
     # withdrawn.

@@ -84,7 +84,10 @@ class Publisher:
                 yield row(final)
 
     def _only_its_id_changed(self, subject: Subject, changes: list[Staged], current: Collection[bytes]) -> bool:
-        """A snapshot after a change of primary key adds each row and then removes its twin. That is no new price."""
+        """Whether the changes only replace a row with an identical one, which is not a new price.
+
+        That happens in the snapshot that follows a change to the table's primary key.
+        """
         if len(changes) != 2:
             return False
         added, removed = changes

@@ -39,7 +39,7 @@ async def stage(queries: Queries, entity: str, changes: Sequence[Staged]) -> Non
 
 
 async def take_staged(queries: Queries, entity: str, from_key: str, limit: int) -> list[Staged]:
-    """By SKU, and each SKU's in the order in which they were made."""
+    """Removes and returns staged changes, sorted by SKU and then in the order in which they were made."""
     rows = await queries.fetch(
         """
         WITH taken AS (
@@ -66,7 +66,7 @@ async def stage_conflicts(queries: Queries, entity: str, mapping: TableMapping, 
     _sku, *others = (getattr(mapping, name) for name in mapping.SUBJECT)
     channel, segment = others or (None, None)
     after = ""
-    # A stretch of SKUs at a time, so that no statement takes long.
+    # We go through one range of SKUs at a time, so that no statement takes long.
     while last := await queries.value(
         "SELECT max(key) FROM (SELECT key FROM seen_rows WHERE entity = $1 AND key > $2 ORDER BY key LIMIT 5000) AS k",
         *(entity, after),

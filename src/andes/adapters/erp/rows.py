@@ -1,4 +1,4 @@
-"""What the adapter makes of the ERP's rows about one product or price, whichever source they came from."""
+"""Checks and translates the ERP's rows about one product or price, whichever source they came from."""
 
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
@@ -17,7 +17,7 @@ _TIME_ZONE = "#time_zone"
 
 
 def validity_of(mapping: TableMapping, columns: Iterable[str]) -> Validity:
-    """The dates among these columns that the mapping leaves out."""
+    """Finds the columns that are named like validity dates, but are not mapped."""
     if not isinstance(mapping, Prices):
         return Validity()
     names = [name for name in columns if not name.startswith("#") and mapping.is_unmapped_date(name)]
@@ -26,7 +26,7 @@ def validity_of(mapping: TableMapping, columns: Iterable[str]) -> Validity:
 
 
 def kept(mapping: TableMapping, row: Mapping[str, str], dates: Validity | None = None) -> dict[str, str]:
-    """What the adapter keeps of a row."""
+    """Returns the fields of a row that the adapter stores and publishes."""
     dates = dates or validity_of(mapping, row)
     fields = {name: row[name] for name in (*mapping.columns(), *dates.columns) if name in row}
     if dates.time_zone and any(name in fields for name in dates.columns):
@@ -62,7 +62,7 @@ def _conflict(mapping: TableMapping, count: int) -> FaultyRow:
 def translated(
     mapping: TableMapping, rows: Collection[Mapping[str, str]], now: datetime
 ) -> ProductChanged | PriceChanged | PriceWithdrawn:
-    """What the feed makes of all the kept rows about one subject. Raises Undeliverable if it would set them aside."""
+    """Translates all the rows about one subject, as the feed does. Raises Undeliverable if they are unusable."""
     if problem := refusal(mapping, rows, now):
         raise problem
     (event,) = mapping.translate(Fields(Row("", next(iter(rows)), now).as_record("erp", "", mapping.raw_fields(), 0)))

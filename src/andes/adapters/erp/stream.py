@@ -1,4 +1,4 @@
-"""Applies the ERP's log from a position on. The slot moves only past what is durable here."""
+"""Applies the ERP's log from a position on. The replication slot advances only past changes that we have saved."""
 
 import asyncio
 import time
@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from andes.adapters.erp import pgoutput, repository
 from andes.adapters.erp import position as positions
+from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.adapters.erp.mapped_table import MappedTable, RowChange
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
 from andes.adapters.erp.replication import Replication, lsn_of
-from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.platform.host import Host
 
 BATCH = 500
@@ -130,7 +130,7 @@ class Stream:
                 raise SnapshotNeeded(DEFINITION_CHANGED)
 
     async def _wait_until_visible(self) -> None:
-        """The log tells of a commit a moment before queries can see it, and so before they can see its DDL.
+        """Waits until queries can see the transaction and its DDL. The log reports a commit a moment before that.
 
         The wait is limited, because the commit may itself be waiting for us, as a synchronous standby.
         """

@@ -46,7 +46,7 @@ class Validity:
 
     starts: tuple[str, ...] = ()
     ends: tuple[str, ...] = ()
-    # Of the dates that have no zone of their own. Without it, a row must be valid in every zone.
+    # The time zone of the dates that do not state one. If it is not set, a row must be valid in every zone.
     time_zone: ZoneInfo | None = None
     date_order: dates.DateOrder | None = None
 

@@ -1,4 +1,4 @@
-"""Reads whether a row is on or off, and refuses to pass over a column that may mark rows as off."""
+"""Reads whether a row is active, and refuses a file with an unmapped column that may mark rows as inactive."""
 
 import re
 
@@ -29,7 +29,7 @@ class ActiveColumn:
         self._lookalikes = {} if sheet.has(COLUMN) else sheet.read_lookalikes(_named_like)
 
     def is_off(self, row: Row) -> bool:
-        """A cell that does not clearly say is noted on the sheet."""
+        """Whether the row is marked as inactive. An unclear cell is recorded as a fault on the sheet."""
         for key in self._lookalikes:
             text, title = row.cells[key], self._sheet.title(key)
             # Where some rows are ticked with an x, the empty ones are off.

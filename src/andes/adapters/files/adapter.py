@@ -30,7 +30,7 @@ class _ImportService(v1.ImportServiceBase):
         self._sequence = 0
 
     async def import_rows(self, messages: AsyncIterator[v1.ImportRequest]) -> v1.Done:
-        """One transaction, so a file that is cut short leaves nothing."""
+        """Imports the whole file in one transaction, so that a file which is cut short leaves nothing behind."""
         began, own_id, has_rows = self._clock.now(), new_id("imp_"), False
         async with self._database.transaction() as tx:
             async for message in messages:
@@ -78,7 +78,11 @@ class _ImportService(v1.ImportServiceBase):
 
 
 def _dated_in_the_future(now: datetime) -> GRPCError:
-    """No time can stand in for it. Its own would outrank later counts, and ours could bring shipped units back."""
+    """The error for a file whose export time is in the future.
+
+    We cannot import it under any time. Its own would outrank later counts, and using the present could put units that
+    have shipped since the export back on sale.
+    """
     return GRPCError(
         Status.FAILED_PRECONDITION,
         f"--as-of is in the future, since it is {now:%Y-%m-%d %H:%M:%S} UTC for Andes. Check this machine's clock.",

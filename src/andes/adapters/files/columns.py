@@ -63,5 +63,8 @@ class ImportBatch:
 
 
 def _version(terms: Sequence[str]) -> str:
-    """It depends on the terms alone, so both pricebooks agree on it, whether or not they take the row for a repeat."""
+    """Returns a price's version id, which is a hash of its terms.
+
+    So pricing and orders give the price the same version, even if only one of them already had it.
+    """
     return "pv_f" + blake2b("\0".join(terms).encode(), digest_size=10).hexdigest()

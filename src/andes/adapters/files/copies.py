@@ -1,4 +1,4 @@
-"""Publishes each imported row that was news as single events, for users' own consumers.
+"""Publishes an event for each imported row that changed a price or a count, for users' own consumers.
 
 Inventory and pricing say which rows those were, since only they know what a feed has said between two files.
 """
@@ -38,7 +38,7 @@ class Copies:
         self._host = host
 
     async def publish(self, _: Transaction, events: list[Event[topics.FileChangesData]]) -> None:
-        """It needs no outbox. If this fails part of the way, the batch comes again, and its copies keep their ids."""
+        """Publishes without the outbox. After a failure the batch is delivered again, and gives the same event ids."""
         for event in events:
             batch, copier = event.data, _Copier(self._host, event)
             copies = copier.counts(batch) if isinstance(batch, StockBatchApplied) else copier.prices(batch)

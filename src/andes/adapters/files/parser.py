@@ -56,7 +56,7 @@ class Cells:
         return self._bad(column, f"{text[:70]!r} is not 1 to 64 letters, digits, . _ : or -" if text else "it is empty")
 
     def store(self) -> str:
-        """An id or a name."""
+        """Reads the store, which the file may give by its id or by its name."""
         return self.text("store") if self._row.cells["store"] else self._bad("store", "it is empty")
 
     def currency(self) -> str:
@@ -127,9 +127,10 @@ class FileLayout:
     numbers: tuple[str, ...]
     # With the SKU, these columns say what a row is about.
     scope: tuple[str, ...]
-    # It is told whether the row is marked as off.
+    # Reads one row. Its second argument says whether the row is marked as inactive.
     read: Callable[[Cells, bool], dict[str, str]]
-    # Why one of two rows about the same thing is refused. It is given the other row's number and this one's values.
+    # The error message for a second row about the same thing. It is filled in with the first row's number and the
+    # second row's values.
     repeat: str
     # The column that an option of the same name can stand in for.
     suppliable: str
@@ -273,7 +274,7 @@ class ImportFile:
         self.left_out, self._checked = sheet.faults, True
 
     def _survey(self) -> None:
-        """Learns what a row depends on that only later rows can tell."""
+        """Makes a first pass over the file, to find rows that contradict each other and to add up one-unit rows."""
         first = _FirstRows()
         for line, subject, values in self._good_rows():
             if other := self._contradicted(first, line, subject, values):

@@ -42,7 +42,7 @@ class Spellings:
         self._matched: dict[str, str] = {}
         # The first spelling of each name that the layer lacks, and its row.
         self._new: dict[str, tuple[str, int]] = {}
-        # Those of them that a row to be imported has.
+        # The unknown names that appear in a row which will be imported.
         self.added: dict[str, None] = {}
 
     def add(self, name: str) -> None:

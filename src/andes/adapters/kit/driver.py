@@ -38,7 +38,7 @@ class DriverContext(Protocol):
 
     @property
     def resources(self) -> AsyncExitStack:
-        """Closed when the process stops."""
+        """Whatever is added to this stack is closed when the process stops."""
 
     def protection(self, system: str, limits: Limits) -> Protection: ...
 

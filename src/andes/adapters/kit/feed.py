@@ -190,7 +190,7 @@ class Feed:
                 await dead_letters.take(tx, letter_id)
 
     async def _held_back(self, tx: Transaction) -> list[str]:
-        """The keys for which the feed's progress does not hold."""
+        """The keys that the feed's progress marker must not vouch for, because their rows are dead letters."""
         return await dead_letters.keys(tx, self.topic.address, MOST_HELD_BACK + 1)
 
     def _row_of(self, record: RawRecord) -> str | None:

@@ -1,4 +1,7 @@
-"""The guard against a mass withdrawal. Such a read is usually of a table that is being reloaded, or of half a file."""
+"""Holds back a read that would withdraw many rows at once, until an operator releases it.
+
+Such a read is usually of a table that is being reloaded, or of half a file. Other modules call this check the guard.
+"""
 
 from datetime import datetime, timedelta
 

@@ -34,7 +34,10 @@ class _TokenReply(BaseModel):
 
 
 class OAuthTokens:
-    """Authlib builds the request. It goes through the adapter's own session, and so through the same proxy."""
+    """Fetches and caches access tokens.
+
+    Authlib builds the request, which is sent through the adapter's own session, and so through the same proxy.
+    """
 
     def __init__(self, system: str, settings: OAuthSettings, http: aiohttp.ClientSession, clock: Clock) -> None:
         self._system = system
@@ -46,7 +49,7 @@ class OAuthTokens:
         self._renew_at: datetime | None = None
 
     async def current(self, *, but: str | None = None) -> str:
-        """`but` is a token that the system has just rejected. Calls that need a new one at once share it."""
+        """Returns a valid token, other than `but`, which was just rejected. Concurrent callers share one renewal."""
         async with self._lock:
             if self._token is None or self._token == but or (self._renew_at and self._clock.now() >= self._renew_at):
                 self._token = None

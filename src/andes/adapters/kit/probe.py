@@ -17,7 +17,7 @@ _MEND_A_CALL = "Check the address and the credentials, and any key that is named
 
 class Sample(NamedTuple):
     call: str
-    # Only the fields that the adapter lets in, so no name or address.
+    # The row holds only the fields that the adapter allows, so it has no name or address.
     fields: dict[str, str]
     translation: Sequence[Model] = ()
     # Why the row would be set aside.

@@ -19,10 +19,10 @@ _LONGEST_LOCATION = 200
 async def report(
     tx: Transaction, topic: Topic[RawData], stock_feed: str | None, location_field: str | None, now: datetime
 ) -> None:
-    """`stock_feed` is the feed's name, if it is one of counts.
+    """Reports the topic's new dead letters. `stock_feed` is the feed's name, if it carries stock counts.
 
-    A letter goes on holding its whole SKU back from the feed's progress, unless inventory could be told which
-    location it is about, or its key is no SKU and so has no figure.
+    A dead letter keeps its whole SKU out of the feed's progress, unless inventory could be told which location it is
+    about, or its key is not a valid SKU.
     """
     while letters := await dead_letters.take_unreported(tx, topic.address, _LETTERS_AT_ONCE):
         settled, rejections = [], []

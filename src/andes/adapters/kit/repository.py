@@ -20,7 +20,7 @@ class Seen(NamedTuple):
 
 
 def row_id(key_values: Collection[str | None]) -> bytes:
-    """A hash of the values as `json.dumps` writes a list, which takes five times as long."""
+    """Hashes the values as a JSON list. The text is that of `json.dumps`, which takes five times as long."""
     items = ", ".join(["null" if value is None else encode_basestring_ascii(value) for value in key_values])
     return hashlib.blake2b(f"[{items}]".encode(), digest_size=16).digest()
 
@@ -55,7 +55,7 @@ async def lock_held_reads(tx: Queries) -> None:
 
 
 async def seen(queries: Queries, entity: str, ids: Collection[bytes]) -> dict[bytes, Seen]:
-    """A transaction that calls this is opened with `by_index`."""
+    """Looks up the remembered rows with these ids. If `queries` is a transaction, open it with `by_index`."""
     # A first read fills the table long before PostgreSQL analyses it. Asked for these ids directly, it would go through
     # all of the entity's rows for each page. Only the primary key can give the first row from an id on.
     fetch = queries.fetch_by_index if isinstance(queries, Database) else queries.fetch
@@ -85,7 +85,7 @@ def _by_id(rows: list[Record]) -> dict[bytes, Seen]:
 
 
 async def remember(tx: Transaction, entity: str, rows: Mapping[bytes, Seen | None], generation: int = 0) -> None:
-    """None forgets a row."""
+    """Stores the rows by their ids, and deletes each one that is given as None."""
     if kept := [(i, row.key, to_json(row.fields).decode(), row.changed_at) for i, row in rows.items() if row]:
         await tx.execute(
             """
@@ -101,7 +101,7 @@ async def remember(tx: Transaction, entity: str, rows: Mapping[bytes, Seen | Non
 
 
 async def forget_some(tx: Transaction, entity: str, after: bytes, but_generation: int) -> dict[bytes, Seen]:
-    """The next few rows, by id, that the given full read did not see."""
+    """Deletes and returns the next few rows, in order of id, that the full read `but_generation` did not see."""
     rows = await tx.fetch(
         """
         DELETE FROM seen_rows WHERE entity = $1 AND id = ANY (ARRAY(

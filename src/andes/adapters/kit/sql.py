@@ -15,7 +15,7 @@ from andes.shared.outages import outage
 
 # How our own sessions are told from the system's in pg_stat_activity.
 APPLICATION_NAME = "andes"
-# The same text for a value, whatever the server's defaults.
+# These settings make the server write a value as the same text, whatever its defaults are.
 SESSION = {"DateStyle": "ISO", "TimeZone": "UTC", "client_encoding": "UTF8", "extra_float_digits": "3"}
 
 
@@ -70,7 +70,7 @@ class SqlSystem:
         try:
             yield
         except asyncpg.SyntaxOrAccessError as error:
-            # These name tables and columns, never values.
+            # The messages of these errors name tables and columns, but never values, so they are safe to show.
             raise UserError(f"The mapping does not fit {self._name}: {error.args[0]}") from None
         except Exception as error:
             if is_outage(error):

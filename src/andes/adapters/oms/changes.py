@@ -66,7 +66,7 @@ class OrderChanges:
         try:
             await self._driver.record_refund(refund)
         except Refused as refusal:
-            # The customer has the money either way, so only the OMS's books are left to mend.
+            # The customer is refunded either way, so only the OMS's own records need correcting.
             log.error("the OMS refused to record a refund", alert=True, orderId=refund.order_id, code=refusal.code)
 
     async def _refuse(self, change: events.CancelOmsLines | events.ChangeOmsAddress, code: str) -> None:

@@ -34,7 +34,7 @@ class OmsClient:
         return oms_order_id
 
     async def cancel(self, order_id: str, oms_order_id: str | None = None) -> bool:
-        """Whether it agreed. It agrees for an order that it has never seen too, and then never takes it.
+        """Returns whether the OMS agreed. It also agrees for an order that it has never seen, and later refuses it.
 
         Only an imported order has `oms_order_id`, and the OMS must then stop that very order.
         """
@@ -47,7 +47,8 @@ class OmsClient:
         try:
             await self._driver.change_amount_to_collect(order_id, None, revision, amount)
         except Refused as refusal:
-            # The customer would be asked for the wrong amount, so the job must stay in sight until the OMS takes it.
+            # The customer would be asked for the wrong amount, so we keep retrying, and staff can see the job, until
+            # the OMS accepts it.
             raise Unavailable(phrase("the OMS refused the new amount to collect: {code}", code=refusal.code)) from None
 
     async def orders(self) -> AsyncIterator[list[OrderState]]:

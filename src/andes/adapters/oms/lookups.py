@@ -44,7 +44,7 @@ class LookUpFirst(OmsDriver):
 
     async def create(self, order: RegisterOrder, details: DeliveryDetails) -> str:
         order_id = order.order_id
-        # Read before the lookup, which then comes after the end of any send that had settled.
+        # We read this before the lookup. So if it says that the last send has settled, the lookup will show its result.
         before = await repository.registration(self._database, order_id, self._clock.now())
         if held := await self.find(order_id):
             return await self._adopt(held)
@@ -74,7 +74,10 @@ class LookUpFirst(OmsDriver):
             )
 
     async def _adopt(self, held: Sequence[OmsOrder]) -> str:
-        """Even a refused order is not sent again, since someone in the OMS may yet correct and ship that copy."""
+        """Uses the copy of the order that the OMS already has.
+
+        Even a refused order is not sent again, since someone in the OMS may yet correct and ship that copy.
+        """
         standing = self._standing(held)
         if not standing:
             raise AlreadyCancelled

@@ -1,4 +1,4 @@
-"""What the placeholders of the mapped calls that write can name."""
+"""The values that placeholders can name in the mapped calls that write to the OMS."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ def _of_address(address: Address) -> dict[str, Any]:
 
 
 def examples_of_changes() -> dict[str, dict[str, Any]]:
-    """What each call that follows an order's sale is tried with at start, by the call's name."""
+    """Example values for each after-sale call, by the call's name. Its mapping is checked with them at start."""
     order, _ = examples()
     ids = {"orderId": order["orderId"], "omsOrderId": "1"}
     lines = [{name: line[name] for name in ("lineId", "sku", "quantity")} for line in order["lines"]]

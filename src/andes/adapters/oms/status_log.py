@@ -1,4 +1,4 @@
-"""Follows and translates what the OMS did by itself."""
+"""Follows the OMS's log of status changes, and translates them into events."""
 
 import hashlib
 import json
@@ -97,7 +97,7 @@ class StatusLog:
     def _report(self, row: Fields, order_id: str, kind: str) -> events.FulfillmentReported:
         name, lines = self._names, self._lines(row)
         shipment_id, tracking_number = row.optional(name["shipment_id"]), row.optional(name["tracking_number"])
-        # A change with no id of its own is named after what it says, so that reading it again changes nothing.
+        # A change with no id gets one that is made from its content, so that reading it again has no second effect.
         content = repr((shipment_id, tracking_number, [(line.line_id, line.quantity) for line in lines]))
         change_id = row.optional(name["sequence"]) or row.optional(name["change_id"])
         return events.FulfillmentReported(

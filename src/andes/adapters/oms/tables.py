@@ -29,7 +29,7 @@ class Registration(Table, table=True):
     order_id: str = text(primary_key=True)
     # How many times we have begun to send the order.
     sends: int | None = count()
-    # From when a lookup shows the result of the last send.
+    # From this time on, a lookup in the OMS is sure to show the result of the last send.
     settled_at: datetime | None = moment()
     oms_order_id: str | None = text()
     cancellation: str | None = text()

@@ -58,7 +58,7 @@ class Follower:
 
     @asynccontextmanager
     async def snapshot(self, sink: StateSink) -> AsyncIterator[Snapshot]:
-        """The source's rows, for reconciliation. Its repairs must not withdraw what the guard would hold."""
+        """The source's rows, for reconciliation. It raises UserError if a repair would be a mass withdrawal."""
         selection = sink.selection
         async with snapshot.taken(selection, self._source.rows(selection), sink.subjects()) as rows:
             if not await held_reads.admit(self._host, selection.entity, rows.missing, rows.known):

@@ -25,9 +25,9 @@ _ROWS_AT_ONCE = 500
 class Bookmark(BaseModel):
     """How far a source has got with one selection. Each source adds fields of its own."""
 
-    # What was read. If that changes, the source starts over.
+    # A hash of the mapping and settings that the rows were read with. If it changes, the source starts over.
     mapped: str
-    # The time of the copy, and that of the copy when it was last published.
+    # The time up to which the copy is current, and what that time was when the copy was last published.
     at: datetime | None = None
     published_at: datetime | None = None
 
@@ -74,7 +74,7 @@ class Mirror:
         return found
 
     async def publish_whole(self, sink: StateSink, bookmark: Bookmark, written_from: datetime | None = None) -> bool:
-        """Also withdraws what the sink knows and the copy lacks. Returns False if the guard holds that."""
+        """Publishes the whole copy, and withdraws what it lacks. Returns False if that is held as a mass withdrawal."""
         selection = sink.selection
         async with snapshot.taken(selection, self.rows(selection, written_from), sink.subjects()) as rows:
             if not await held_reads.admit(self._host, selection.entity, rows.missing, rows.known):
@@ -98,7 +98,7 @@ class Mirror:
         return await self.publish(sink, bookmark)
 
     async def _may_withdraw_many(self, selection: Selection) -> bool:
-        """A cheap estimate that errs towards yes. Only the sink knows which subjects it has had."""
+        """Cheaply estimates whether publishing would be a mass withdrawal. It may say yes when the answer is no."""
         emptied = await repository.count_emptied_subjects(self._database, selection.entity)
         if not held_reads.is_mass_withdrawal(emptied, emptied):
             return False
@@ -139,7 +139,7 @@ class MirroredSource:
         self._mirror = Mirror(host)
 
     def start(self, sinks: Sinks) -> None:
-        """It has no work but its polls."""
+        """A mirrored source has no background work besides its polls."""
 
     def rows(self, selection: Selection) -> AsyncIterator[list[SourceRow]]:
         return self._mirror.rows(selection)
@@ -160,7 +160,10 @@ class MirroredSource:
         return min(filter(None, reached))
 
     def _outdated(self, as_of: datetime | None, limit: timedelta) -> str | None:
-        """A copy that the system has stopped feeding agrees with our figures, and that proves nothing."""
+        """Says why the copy is too old for reconciliation, if it is.
+
+        A copy that no longer gets changes still agrees with our figures, so a comparison with it would prove nothing.
+        """
         if as_of is None or self._host.clock.now() - as_of <= limit + self._settings.margin():
             return None
         return f"we know {self._settings.SYSTEM}'s rows only as of {as_of.astimezone(UTC):%Y-%m-%d %H:%M} UTC"

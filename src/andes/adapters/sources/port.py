@@ -1,4 +1,4 @@
-"""What a source of rows and an adapter know of each other.
+"""The interfaces between a source, which reads a system's rows, and an adapter's sinks, which publish them.
 
 An adapter describes each kind of row that it wants with a `Selection`, and takes the rows in through a `Sink`. The
 source decides how to find out what has changed, and up to what time it can vouch for that.
@@ -16,7 +16,7 @@ from andes.shared.vocabulary import normalize
 SourceRow = dict[str, str]
 # What a row is about, such as a SKU at a location.
 Subject = tuple[str, ...]
-# All the rows that each subject has. One that has none has been deleted.
+# All the rows of each subject. A subject with no rows has been deleted.
 Groups = dict[Subject, list[SourceRow]]
 
 
@@ -38,9 +38,9 @@ class Selection:
     is_state: bool = True
     # True for rows that only belong to those of another selection, as its lines do to a dispatch.
     is_detail: bool = False
-    # Picks the columns that are read too if they exist, although they are not mapped.
+    # Given the name of a column that is not mapped, this says whether to read it anyway.
     also: Callable[[str], bool] | None = None
-    # The columns of numbers, which a file may write as 1.234,50, and the currency whose sign an amount may bear.
+    # The numeric columns, which a file may write as 1.234,50, and the currency whose symbol an amount may include.
     counts: tuple[str, ...] = ()
     amounts: tuple[str, ...] = ()
     currency_of: Callable[[SourceRow], str | None] = lambda _: None
@@ -53,7 +53,7 @@ class Selection:
         return tuple(normalize(row.get(name, "")) for name in (*self.keys, *self.optional_keys))
 
     def row_about(self, subject: Subject) -> SourceRow:
-        """The least that a row about this subject holds."""
+        """Returns the key columns of a row about this subject, with their values."""
         return {name: value for name, value in zip((*self.keys, *self.optional_keys), subject, strict=True) if value}
 
     def grouped(self, rows: Iterable[SourceRow]) -> Groups:
@@ -64,17 +64,17 @@ class Selection:
 
 
 class ReadTimes(NamedTuple):
-    """When some rows were read."""
+    """The times that go with a batch of rows, from which a sink dates their changes."""
 
-    # The source held these rows at this time, so it dates a change that bears no time of its own.
+    # The source had these rows at this time. A change with no timestamp of its own is given this one.
     at: datetime
-    # On the source's clock. A row that is stamped later than this has a doubtful time.
+    # The current time on the source's clock. A row with a later timestamp is marked as having a doubtful time.
     now: datetime
     # Every change from before this time had been read already. None in a first load.
     since: datetime | None = None
     # A row stamped at or after this time may be part of work that is still going on, and will be read again.
     unsettled_from: datetime | None = None
-    # The rows are to be published even if they have not changed, and dated `at` whatever time they bear.
+    # In a repair, rows are published even if they have not changed, and are dated `at` whatever their own timestamps.
     is_repair: bool = False
 
 
@@ -100,14 +100,14 @@ class StateSink(Sink, Protocol):
         """Pages of the subjects that had rows when it last heard of them."""
 
     async def differing(self, groups: Groups) -> Groups:
-        """Those that `publish` would publish."""
+        """Returns the subjects whose rows have changed, which are those that `publish` would publish."""
 
     async def spellings(self, subjects: Collection[Subject]) -> list[SourceRow]:
         """The key columns of these subjects' last known rows, exactly as the system wrote them, padding and all."""
 
 
 class Sinks(NamedTuple):
-    """A poll serves them in this order."""
+    """An adapter's sinks, in the order in which a poll gives them their rows."""
 
     states: Sequence[StateSink]
     others: Sequence[Sink] = ()
@@ -138,5 +138,5 @@ class RowSource(SourceReader, Protocol):
         """Gives the sink these subjects' rows again, as a repair."""
 
 
-# With one reader at a time, what is read last is published last.
+# Only one poll runs at a time under this lock, so the rows that were read last are also published last.
 POLL_LOCK = "poll"

@@ -43,7 +43,7 @@ class Flag(Section):
     @model_validator(mode="before")
     @classmethod
     def _stated_values_win(cls, given: Any) -> Any:
-        """A value that `no` lists is not also a default of `yes`. The other way round needs no help: `yes` wins."""
+        """Removes the values that `no` lists from the default of `yes`, since a value in both would count as yes."""
         if isinstance(given, dict) and isinstance(given.get("no"), list) and "yes" not in given:
             return given | {"yes": [value for value in cls.model_fields["yes"].default if value not in given["no"]]}
         return given
@@ -115,8 +115,8 @@ class SourceSettings(Section):
     folder: FolderSettings | None = None
     # The zone of the system's times that do not have one.
     time_zone: ZoneInfo | None = None
-    # How far a row's `updated_at` can be before the start of its transaction, as with whole seconds or another
-    # machine's clock. Where open transactions cannot be seen: before its commit.
+    # How much earlier than its transaction's start a row's `updated_at` can be, as when it has whole seconds or comes
+    # from another machine's clock. If we cannot see open transactions, this is counted from the commit instead.
     margin_seconds: NonNegativeFloat | None = None
     # Whether to wait for transactions that are still open. By default, wherever the database shows them to us.
     watch_transactions: bool | None = None
@@ -128,7 +128,7 @@ class SourceSettings(Section):
 
     @property
     def origins(self) -> Mapping[str, Origin]:
-        """By key."""
+        """Where each kind of row is, by its key in the section, such as `prices`."""
         raise NotImplementedError
 
     @property
@@ -156,7 +156,7 @@ class SourceSettings(Section):
         return timedelta(seconds=self.poll_seconds or (_QUICK_POLL if is_cheap else _SLOW_POLL))
 
     def margin(self, *, wide: bool = False) -> timedelta:
-        """How far progress trails. `wide` is for a source that cannot see the changes that are still on their way."""
+        """How far reported progress stays behind. `wide` is for a source that cannot see changes still in flight."""
         default = _WIDE_MARGIN if wide else _NARROW_MARGIN
         return timedelta(seconds=default if self.margin_seconds is None else self.margin_seconds)
 

@@ -24,7 +24,7 @@ class Snapshot:
 
     @property
     def missing(self) -> int:
-        """How many of those have none now."""
+        """How many subjects had rows before, and have none now."""
         return int(self._file.execute(f"SELECT count(*) {_MISSING}").fetchone()[0])
 
     def rows_about(self, subject: Subject) -> list[SourceRow]:

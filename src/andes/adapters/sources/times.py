@@ -1,4 +1,4 @@
-"""Reading a system's local times, which repeat an hour each autumn and can be plain wrong."""
+"""Interprets a system's local timestamps, which repeat an hour when clocks go back, and can be simply wrong."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -50,7 +50,7 @@ def moment_of(
 
 
 def earliest_stamp(since: datetime, zone: ZoneInfo, now: datetime) -> datetime:
-    """The lowest local time that a row changed since then can bear, even if the clocks have gone back meanwhile."""
+    """The earliest local timestamp that a row changed since then can have, even if the clocks have gone back."""
     moments = (since, min(since + timedelta(hours=3), now))
     offset = min(moment.astimezone(zone).utcoffset() or timedelta(0) for moment in moments)
     return (since.astimezone(UTC) + offset).replace(tzinfo=None)

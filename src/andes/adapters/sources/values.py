@@ -20,8 +20,9 @@ def _text(value: object) -> str:
             # MySQL's BIT(1) comes as one byte.
             return "t" if value in (True, b"\1") else "f"
         case float():
-            # Binary arithmetic leaves noise past a float's 15 digits, as in 0.1 + 0.2. A subtraction brings it forward:
-            # 1026.1 - 1023.1 is just below 3. No price or count has more than 8 decimals. Adding 0 turns -0 into 0.
+            # Floats have rounding errors past 15 digits, as in 0.1 + 0.2. A subtraction moves the error into earlier
+            # digits: 1026.1 - 1023.1 is just below 3. No price or count has more than 8 decimals. Adding 0 turns -0
+            # into 0.
             return f"{Decimal(f'{round(value, 8) + 0:.15g}'):f}"
         case Decimal():
             return f"{value:f}"

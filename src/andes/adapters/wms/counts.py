@@ -39,13 +39,13 @@ def fields_of(stock: Stock, place: Subject, rows: Sequence[SourceRow], now: date
 
 
 def level_of(stock: Stock, place: Subject, rows: Sequence[SourceRow], now: datetime) -> StockLevelChanged:
-    """What the feed makes of all the rows about one place. Raises Undeliverable if it would set them aside."""
+    """Translates all the rows about one SKU and location. Raises Undeliverable if they are unusable."""
     (level,) = stock.translate(_as_fields(fields_of(stock, place, rows, now), now))
     return level
 
 
 def _added_up(stock: Stock, rows: Sequence[SourceRow], now: datetime) -> SourceRow:
-    """A part that cannot be read stands for the whole, so that the place is set aside with that part's fault."""
+    """Adds up the bins or lots. If one cannot be read, it is returned instead, so that its fault is reported."""
     on_hand, buffers = Decimal(0), []
     for row in rows:
         part = _as_fields(row, now)

@@ -1,4 +1,4 @@
-"""What reconciliation asks of the WMS."""
+"""The gRPC calls through which reconciliation reads the WMS's counts."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -28,7 +28,7 @@ class WmsInspection(v1.WmsInspectionServiceBase):
 
     def _level(self, place: Subject, rows: list[SourceRow]) -> v1.Level:
         (sku, location), stock, now = place, self._settings.stock, self._clock.now()
-        # Parts that can be told apart are one count, even if one of them cannot be read.
+        # Distinct bins or lots make one count, even if one of them cannot be read.
         level = v1.Level(sku, location, None, FEED, rows=int(fields_of(stock, place, rows, now).get(ROWS, 1)))
         with suppress(Undeliverable, ValueError):
             level.on_hand = level_of(stock, place, rows, now).on_hand

@@ -1,4 +1,4 @@
-"""Which of the WMS's tables and columns mean what, and their translation."""
+"""The settings that map the WMS's tables and columns, and the translation of its rows into events."""
 
 import json
 import math
@@ -99,7 +99,7 @@ class Deliveries(Origin):
     order: str
     # When the parcel arrived, if that can be earlier than its row. A return window counts from it.
     delivered_at: str | None = None
-    # The WMS's own, unless this table is in another.
+    # The time zone of `delivered_at`. By default it is the WMS's `time_zone`.
     time_zone: ZoneInfo | None = None
 
     @property
@@ -238,7 +238,11 @@ class WmsSettings(SourceSettings):
 
     @property
     def minds_open_transactions(self) -> bool:
-        """Even a whole read must wait: progress frees shipped units, and an open transaction may be shipping some."""
+        """Even a read of the whole table must wait for open transactions.
+
+        Reporting progress stops shipped units being subtracted from counts, and an open transaction may be shipping
+        some.
+        """
         return True
 
     @property

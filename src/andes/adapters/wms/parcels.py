@@ -51,7 +51,7 @@ class Parcels:
         rows, changed = [], {}
         for (row_id, header, at, doubtful), lines in zip(parcels, await self._lines_of(parcels), strict=True):
             fields, before = header | lines, seen.get(row_id)
-            # A WMS may archive a parcel's lines before its header, which takes nothing back.
+            # A WMS may archive a parcel's lines before its header. That does not undo the dispatch.
             if before and (before.fields == fields or (LINES in before.fields and not lines)):
                 continue
             key = fields.get(self._mapping.order, "")

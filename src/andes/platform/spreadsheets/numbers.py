@@ -93,7 +93,7 @@ class Numbers:
 
     @cached_property
     def _styles(self) -> dict[tuple[str, str], _Style]:
-        """By column and currency. It takes a reading of the whole file, so we wait until a number is ambiguous."""
+        """The style of each column and currency. This reads the whole file, so only an ambiguous number asks."""
         styles: dict[tuple[str, str], _Style] = defaultdict(_Style)
         for row in self._sheet.rows(note_faults=False):
             for column in self._columns:

@@ -134,7 +134,7 @@ class Worksheet:
 
 
 def _has_values(sheet: Any) -> bool:
-    """It looks only as far down as a header could be."""
+    """Whether the sheet has any value in its first rows, which is where a header would be."""
     return any(row.count(None) < len(row) for row in islice(sheet.iter_rows(values_only=True), 1000))
 
 
@@ -163,7 +163,7 @@ def _number(number: float, number_format: str) -> str:
     if abs(number) >= 10**_DIGITS:
         # Its last digits are lost. Written in this way, it is refused as a code.
         return f"{number:.{_DIGITS - 1}E}"
-    # A subtraction leaves noise within those digits too: 1026.1 - 1023.1 is just below 3. Adding 0 turns -0 into 0.
+    # We round because float subtraction is inexact: 1026.1 - 1023.1 is just below 3. Adding 0 turns -0 into 0.
     text = f"{Decimal(f'{round(number, 8) + 0:.{_DIGITS}g}'):f}"
     # The format 0000 is how a sheet shows the code 0731.
     return text.zfill(len(number_format)) if set(number_format) == {"0"} else text

@@ -1,4 +1,4 @@
-"""What Stripe can do for Andes."""
+"""Declares the Stripe gateway and its capabilities."""
 
 from andes.adapters.gateways import Capabilities, GatewayAdapter, Method, MethodSupport, Refunds
 from andes.adapters.gateways.stripe.gateway import StripeGateway, StripeSettings

@@ -109,7 +109,8 @@ class StripeGateway(Gateway, LedgerByDate):
                 return intent
             if _names(refusal, _NOT_THE_CARD):
                 raise
-            # Some refusals name nothing, such as that of a PaymentMethod that was used before. No retry changes them.
+            # Some refusals have no code or parameter, such as that of a PaymentMethod that was used before. A retry
+            # would be refused too.
             return Intent(
                 reference, State.DECLINED, "invalid_amount" if _names(refusal, _BAD_AMOUNT) else "invalid_token"
             )

@@ -18,7 +18,7 @@ from andes.adapters.gateways import (
 from andes.adapters.gateways.stripe.client import StripeObject
 from andes.shared import money
 
-# Where Stripe's minor unit is not ISO 4217's.
+# The currencies for which Stripe uses a different number of decimals from ISO 4217.
 DECIMALS = money.DECIMALS | {"ISK": 2, "UGX": 2, "MGA": 0}
 # The metadata key that marks an intent or a refund as made by Andes. Its value stands for the installation.
 MARK = "andesInstallation"

@@ -1,4 +1,4 @@
-"""What Wompi can do for Andes."""
+"""Declares the Wompi gateway and its capabilities."""
 
 from decimal import Decimal
 

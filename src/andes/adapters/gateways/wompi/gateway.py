@@ -79,7 +79,10 @@ class WompiGateway(Gateway, LedgerByDate):
             raise
 
     async def _acceptance(self, instrument: Instrument) -> dict[str, str]:
-        """Only a channel that shows Wompi's terms may leave these out. Each works once, so none is kept."""
+        """Gives the acceptance tokens. Each works only once, so none is stored.
+
+        Only a channel that shows Wompi's terms to the customer may leave them out of its order.
+        """
         given = instrument.details
         merchant = {} if all(name in given for name, _, _ in _TERMS) else await self._wompi.merchant()
         return {field: given.get(name) or merchant[offer]["acceptance_token"] for name, field, offer in _TERMS}

@@ -159,7 +159,7 @@ def _items(call: Read, reply: object) -> list[Item]:
 
 
 def _marker(call: Listing, key: str, reply: object) -> int | str | None:
-    """A cursor or a position. A whole number stays one, since it may go back in a body."""
+    """Reads a cursor or a position from a reply. An integer keeps its type, since it may be sent back in JSON."""
     with under(key):
         found = getattr(call, key)(reply)
         return found if type(found) is int else None if found is False else text(found) or None

@@ -140,7 +140,7 @@ class ChangeLog(Listing):
 
     @property
     def name(self) -> str:
-        """A position means something only to a log of the same name."""
+        """Identifies this log. A stored position is used again only if the name is still the same."""
         return f"{self.path} {self.position.source}"
 
     def check_log(self) -> None:

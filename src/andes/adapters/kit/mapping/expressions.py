@@ -66,7 +66,7 @@ def number(value: object) -> Decimal | None:
 
 
 def is_true(value: object) -> bool:
-    """As JMESPath has it, where 0 is true."""
+    """Whether JMESPath counts the value as true. Unlike Python, it counts 0 as true."""
     return value is not False and value not in (None, "", [], {})
 
 

@@ -12,15 +12,16 @@ from andes.adapters.sources.mirror import Bookmark
 class TopicBookmark(Bookmark):
     # The next offset to read, by partition.
     offsets: dict[int, int] = {}  # noqa: RUF012
-    # The same when the guard last held a snapshot, which is not judged again until there is more to read.
+    # The offsets at which a snapshot was last held as a mass withdrawal. It is not checked again until more arrives.
     held_offsets: dict[int, int] | None = None
     # Changes from before this time were lost, so only a snapshot that begins later makes the copy whole again.
     gap_at: datetime | None = None
     # The times below are those at which the connector sent an event.
     last_change: datetime | None = None
-    # How long after the database made it the last change was sent.
+    # The delay between the database making the last change and the connector sending it.
     lag: timedelta = timedelta(0)
-    # Of the snapshot that has yet to be published: its rows so far, its first and latest row, and its closing row.
+    # These describe the snapshot that is not published yet: how many rows it has so far, and when its first, latest and
+    # closing rows were sent.
     snapshot_rows: int = 0
     snapshot_began: datetime | None = None
     snapshot_reached: datetime | None = None
@@ -63,7 +64,8 @@ class TopicBookmark(Bookmark):
             return None
         if heartbeat.log_read_until:
             return heartbeat.log_read_until - margin
-        # Debezium's own heartbeat goes on while it works through a backlog, which only its late changes give away.
+        # Debezium keeps sending heartbeats while it works through a backlog. Only the lag of its changes shows that it
+        # is behind, so we subtract that lag.
         is_recent = self.last_change and self.last_change >= heartbeat.sent_at - max(margin, self.lag)
         return heartbeat.sent_at - margin - (self.lag if is_recent else timedelta(0))
 

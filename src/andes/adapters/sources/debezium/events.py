@@ -149,5 +149,5 @@ def _local_time(microseconds: int) -> datetime:
     try:
         return _EPOCH.replace(tzinfo=None) + timedelta(microseconds=microseconds)
     except OverflowError:
-        # A database's "infinity".
+        # The value is beyond Python's dates, as a database's "infinity" is.
         return datetime.max if microseconds > 0 else datetime.min  # noqa: DTZ901

@@ -59,7 +59,7 @@ class DebeziumReader:
                 yield [json.loads(fields) for (fields,) in page]
 
     async def offsets(self, selection: Selection) -> dict[int, range]:
-        """What each partition holds now."""
+        """Returns the range of offsets that each partition holds now."""
         return await self._offsets(selection.origin.topic, f"{selection.setting}.topic")
 
     async def batches(self, selection: Selection, partition: int, offsets: range) -> AsyncIterator[TopicBatch]:
@@ -75,7 +75,7 @@ class DebeziumReader:
             yield TopicBatch(items, _time_of(records[0]) if records else None, offsets.start)
 
     async def heartbeat(self) -> Heartbeat | None:
-        """The latest."""
+        """Returns the connector's latest heartbeat, if there is one."""
         key = f"{self._setting}.heartbeat_topic"
         try:
             records = await self._last_records(self._settings.heartbeat_topic, key)
@@ -88,7 +88,7 @@ class DebeziumReader:
         await self._consumer.__aexit__()
 
     async def _require_columns(self, selection: Selection, lacks: set[str]) -> None:
-        """An old event may be from before a column was added. The newest tells whether the mapping is wrong."""
+        """Checks the mapped columns against the newest event, since an older one may be from before one was added."""
         records = await self._last_records(selection.origin.topic, f"{selection.setting}.topic")
         items = (_decoded(record, selection) for record in sorted(records, key=_time_of, reverse=True))
         newest = next((item for item in items if isinstance(item, ChangeEvent) and item.row is not None), None)
@@ -111,7 +111,7 @@ class DebeziumReader:
         return {partition.partition: offsets for partition, offsets in stretches.items()}
 
     async def _records(self, topic: str, partition: int, offsets: range) -> list[Any]:
-        """The first few of them."""
+        """Fetches the first batch of records within these offsets."""
         async with self._protection.call():
             place = TopicPartition(topic, partition)
             records = await self._consumer.call(topic_reader.fetch, place, offsets, topic_reader.BATCH)

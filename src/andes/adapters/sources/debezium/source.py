@@ -1,4 +1,4 @@
-"""Follows Debezium's topics, and vouches for the time of its latest heartbeat."""
+"""Follows Debezium's topics, and reports progress up to the time of the connector's latest heartbeat."""
 
 from datetime import datetime, timedelta
 
@@ -95,7 +95,10 @@ class DebeziumSource(MirroredSource):
         bookmark: TopicBookmark,
         sent_until: datetime | None,
     ) -> None:
-        """A snapshot sends no event for a row that was deleted while nobody listened. Its absence is all that tells."""
+        """Withdraws the rows that a finished snapshot lacks.
+
+        Debezium sends no event for a row that was deleted while it was not running, so only the row's absence shows it.
+        """
         if start := bookmark.snapshot_start:
             has_all_rows = sent_until and bookmark.snapshot_reached and sent_until >= bookmark.snapshot_reached
             if not has_all_rows and await self._mirror.has_rows_before(selection, start):
@@ -108,7 +111,7 @@ class DebeziumSource(MirroredSource):
         await self._mirror.save(self._database, selection, bookmark)
 
     async def _withdraw_missing(self, sink: StateSink, bookmark: TopicBookmark, start: datetime) -> bool:
-        """Returns False if the guard holds the snapshot."""
+        """Returns False if the snapshot is held as a mass withdrawal."""
         selection = sink.selection
         hold = (await held_reads.listing(self._database)).get(selection.entity)
         if hold and not hold.is_released and bookmark.held_offsets == bookmark.offsets:

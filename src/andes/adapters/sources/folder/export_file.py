@@ -1,4 +1,4 @@
-"""Reads the rows and the export time of one file. Everything here blocks."""
+"""Reads the rows and the export time of one file. These functions block, so call them in a thread."""
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -22,14 +22,14 @@ from andes.shared.errors import UserError
 
 log = structlog.get_logger()
 
-# A field that is no column. It marks a row that a file of changes deletes.
+# An extra field that we add to a row when a file of changes marks it as deleted.
 DELETED = "(deleted)"
 _ROWS_AT_ONCE = 500
 _SETTING_NAMES = OptionNames(encoding="folder.encoding", sheet="folder.sheet", decimal='folder.decimal = "{mark}"')
 
 
 def in_utc(moment: datetime, zone: ZoneInfo) -> datetime:
-    """Of the two meanings of a time in the hour that autumn repeats, it takes the earlier, which overstates nothing."""
+    """Converts to UTC. In the hour that repeats when clocks go back, it takes the earlier, less fresh, time."""
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
@@ -68,7 +68,7 @@ def pages(path: Path, selection: Selection, folder: FolderSettings) -> Generator
 
 
 def _source_row(row: Row, selection: Selection, sheet: Sheet, numbers: Numbers, titles: dict[str, str]) -> SourceRow:
-    """An empty cell is a null, which the translation judges as it does a table's."""
+    """Converts a file's row. An empty cell becomes a null, and is translated as a null in a table would be."""
     fields = values.row_of((titles.get(name, name), str(cell) or None) for name, cell in row.cells.items())
     if damage := damage_to(fields.get(selection.keys[0], "")):
         sheet.fault(row.line, selection.keys[0], damage)

@@ -1,4 +1,4 @@
-"""Lists and copies the files of a local or SFTP folder. Everything here blocks."""
+"""Lists and copies the files of a local or SFTP folder. These calls block, so make them in a thread."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -27,7 +27,7 @@ class FolderReader:
         self._protection = protection
 
     async def rows(self, selection: Selection) -> AsyncIterator[list[SourceRow]]:
-        """Those of the newest complete file."""
+        """Yields pages of the rows in the newest complete file."""
         files = files_of(selection, await self.complete_files())
         dated = [(at, file) for file in files if (at := await self.export_time(selection, file))]
         if not dated and selection.is_state:
@@ -70,11 +70,11 @@ class FolderReader:
         return threads.iterate(self._system, pages())
 
     async def aclose(self) -> None:
-        """Each call has its own connection."""
+        """There is nothing to close, since each call opens and closes its own connection."""
 
     @contextmanager
     def _copied(self, file: FolderEntry) -> Iterator[Path]:
-        """A file is read more than once, and must not change in between."""
+        """Makes a temporary copy, because a file is read more than once and must not change in between."""
         with TemporaryDirectory() as folder:
             self._folder.copy(file, path := Path(folder, file.name))
             yield path

@@ -25,7 +25,7 @@ class _RefuseUnknownHosts(paramiko.MissingHostKeyPolicy):
 
 
 class _OverClient(SFTPFileSystem):  # type: ignore[misc]
-    """fsspec makes a client that knows no host keys, so it would have to trust any server. This one is given ours."""
+    """An SFTP file system that uses our SSH client. fsspec's own knows no host keys, so it trusts any server."""
 
     cachable = False
 

@@ -25,9 +25,9 @@ _DAILY = timedelta(days=1)
 
 
 class FolderBookmark(Bookmark):
-    # Files are remembered under it. It is new each time that the source starts over.
+    # This time is part of each applied file's id. It is reset when the source starts over, so files are read again.
     started_at: datetime | None = None
-    # The snapshot that the guard holds, so that it is not read again at each poll.
+    # The snapshot that is held as a mass withdrawal. We note it so as not to read it again at each poll.
     held: FolderEntry | None = None
     # Whether the last snapshot that was applied ended with a line break.
     ends_with_line_break: bool = False
@@ -43,9 +43,10 @@ class FolderSource(MirroredSource):
         super().__init__(host, settings)
         self._reader = reader
         self._has_snapshots = reader.settings.contains == "snapshots"
-        # By entity. Such a file is not tried again until it changes, or the process restarts with another mapping.
+        # The entity and file of each refusal. A refused file is not tried again until it changes, or the process
+        # restarts.
         self._refused: set[tuple[str, FolderEntry]] = set()
-        # The names of those that kept the last poll from being up to date.
+        # The names of the refused files that kept the last poll from being up to date.
         self._left_out: set[str] = set()
 
     async def aclose(self) -> None:
@@ -109,7 +110,7 @@ class FolderSource(MirroredSource):
     async def _new_exports(
         self, selection: Selection, bookmark: FolderBookmark, files: list[FolderEntry]
     ) -> list[_Export]:
-        """Oldest first."""
+        """Returns the files that have not been applied yet, oldest first."""
         by_id = {_id_of(selection, bookmark, file): file for file in files}
         read = await repository.seen(self._database, _files_entity(selection), by_id) if by_id else {}
         exports, is_complete = [], True
@@ -132,7 +133,7 @@ class FolderSource(MirroredSource):
         return sorted(export for export in exports if not self._is_from_the_future(selection, export))
 
     async def _write_snapshot(self, sink: StateSink, export: _Export, bookmark: FolderBookmark) -> bool:
-        """Returns False if the guard holds it."""
+        """Writes a snapshot to the mirror. Returns False if it is held as a mass withdrawal."""
         selection = sink.selection
         hold = (await held_reads.listing(self._database)).get(selection.entity)
         if hold and not hold.is_released and bookmark.held == export.file:
@@ -146,7 +147,8 @@ class FolderSource(MirroredSource):
             has_ending = await self._reader.ends_with_line_break(export.file)
             is_released = hold and hold.is_released
             if rows.missing and bookmark.ends_with_line_break and not (has_ending or is_released):
-                # Too few rows are gone for the guard, but the last one may have lost the end of its price.
+                # The file may have been cut short. Too few rows are missing for a mass withdrawal, but its last row may
+                # have lost the end of its price.
                 raise UserError(
                     f"{selection.setting}.files: {export.file.name} seems to be cut short. It lacks rows that the last "
                     "file had, and the line break at its end. Export it again or, if it is whole, add that line break."
@@ -158,7 +160,7 @@ class FolderSource(MirroredSource):
         return True
 
     async def _write_rows(self, selection: Selection, export: _Export) -> None:
-        """For a file that says nothing about the rows that it leaves out."""
+        """Writes a file's rows to the mirror, and leaves alone the rows that the file does not mention."""
         pages = self._reader.rows_in(selection, export.file)
         # One transaction, so that a file which contradicts itself leaves nothing behind.
         async with snapshot.taken(selection, pages) as rows, self._database.transaction() as tx:
@@ -176,7 +178,7 @@ class FolderSource(MirroredSource):
     def _is_from_the_future(self, selection: Selection, export: _Export) -> bool:
         if export.at <= self._host.clock.now() + times.CLOCK_SKEW:
             return False
-        # It is refused for good. Once its time had come, it would pass for fresh.
+        # The file stays refused. If it were accepted once its time came, its old figures would be taken for fresh ones.
         error = UserError(
             f"{self._settings.SETTING}.time_zone: the export time of {export.file.name} is in the future."
         )
@@ -226,7 +228,7 @@ def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Mirr
 
 
 def _latest(rows: list[SourceRow], updated_at: str | None) -> list[SourceRow]:
-    """Those with the latest time, or all of them if their times cannot be compared."""
+    """Returns the rows with the latest `updated_at`, or all of them if their times cannot be compared."""
     stamps = [stamp for row in rows if (stamp := times.parse(row.get(updated_at or "", "")))]
     if len(stamps) < len(rows) or len({stamp.tzinfo is None for stamp in stamps}) > 1:
         return rows

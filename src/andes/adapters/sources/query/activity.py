@@ -37,7 +37,7 @@ class StandbyNotReady(Unavailable):
 
 
 class Activity(NamedTuple):
-    """On the database's clock, if it tells us."""
+    """A database's current time and open transactions. The times are from its own clock, if it can be asked."""
 
     now: datetime
     # When its oldest open transaction began, or now. On a standby: when the last one that it replayed was committed.

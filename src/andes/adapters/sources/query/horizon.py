@@ -11,13 +11,13 @@ _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Horizon(BaseModel):
-    """What one poll leaves for the next."""
+    """How far one poll has read. It is stored, and the next poll starts from it."""
 
     # The tables and columns that were read.
     mapped: str
     # Every row stamped before this has been committed, and so is seen by any read that follows.
     time: datetime
-    # No transaction that was not yet prepared had begun before this.
+    # Every open transaction, apart from the prepared ones, began at this time or later.
     quiet_until: datetime | None = None
     # For each prepared transaction, the earliest that it can have begun. None if it was there before we first looked.
     prepared: dict[str, datetime | None] = {}
@@ -49,6 +49,6 @@ def unread_since(last: Horizon | None, horizon: Horizon) -> datetime | None:
     """Where this poll must start reading. None if it must read everything."""
     if last is None or last.mapped != horizon.mapped:
         return None
-    # The rows of a transaction whose start was never known may bear any time.
+    # A transaction whose start we never knew may have written any timestamp, so once it ends we read everything.
     unknown_has_ended = any(began is None and xid not in horizon.prepared for xid, began in last.prepared.items())
     return None if unknown_has_ended else last.time

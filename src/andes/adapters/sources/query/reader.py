@@ -57,7 +57,7 @@ class QueryReader:
     async def changed(self, selection: Selection, since: datetime, now: datetime) -> AsyncIterator[list[SourceRow]]:
         """The rows stamped since then. They come from one statement, so rows that move cannot make it skip any."""
         zone, since = self._settings.time_zone, since.astimezone(UTC)
-        # If the zone is not known, the row may be from any.
+        # If no time zone is set, we allow for the zone that is furthest behind UTC.
         local = times.earliest_stamp(since, zone, now) if zone else (since + _LAST_ZONE).replace(tzinfo=None)
         lowest = since if await self._has_zoned_stamps(selection) else local
 
@@ -132,7 +132,7 @@ class QueryReader:
         return self._also.get(selection.entity, [])
 
     async def _has_zoned_stamps(self, selection: Selection) -> bool:
-        """Goes by a value, since not every database tells a query's types."""
+        """Whether `updated_at` has a time zone. We look at a value, since not every database reports column types."""
         name = selection.origin.updated_at
         if name and selection.entity not in self._is_zoned:
             latest = await self._one_time(selection, "updated_at", func.max(_from(selection, [name]).c[name]))

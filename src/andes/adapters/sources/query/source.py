@@ -132,7 +132,7 @@ class QuerySource:
         return found
 
     async def _read_records(self, sink: Sink, timer: "_Timer") -> bool:
-        """For rows such as parcels, of which none is ever withdrawn."""
+        """Reads rows such as parcels, which are never withdrawn when they disappear from their table."""
         selection, found = sink.selection, False
         if timer.since and selection.origin.updated_at:
             pages = self._reader.changed(selection, timer.since, timer.reading().now)
