@@ -168,7 +168,9 @@ async def test_a_price_that_would_be_wrong_is_a_problem(database, change, words)
 )
 async def test_the_remedy_goes_by_the_kind_of_fault_and_not_by_its_words(database, change, mapping, words):
     database.run(change)
-    assert_one_problem(await report_on("erp", erp(database, **mapping)), words)
+    section = erp(database, **mapping)
+    section["products"]["active"] = {"column": "state", "yes": ["on"], "no": ["off"]}
+    assert_one_problem(await report_on("erp", section), words)
 
 
 async def test_wrong_settings_and_a_missing_database_are_findings(database, tmp_path):
