@@ -21,7 +21,7 @@ class OrderWithoutPurchase(Table, table=True):
     order_id: str = text(primary_key=True)
 
 
-class Reduction(Table, table=True):
+class StoredReduction(Table, table=True):
     """One refund or cancellation, as its event told it. A cancellation has no refund id and no amounts."""
 
     __tablename__ = "reductions"
@@ -39,5 +39,5 @@ class PurchaseSend(Table, table=True):
     __tablename__ = "purchase_sends"
 
     order_id: str = text(primary_key=True)
-    # From when a lookup shows the result of that try.
+    # From this time on, a lookup in the CRM is sure to show the result of that try.
     settled_at: datetime = moment()

@@ -10,7 +10,7 @@ from andes.adapters.doctor.stamps import in_words
 from andes.adapters.doctor.tally import Tally
 from andes.adapters.kit import Fields, Row
 from andes.adapters.sources import times
-from andes.adapters.sources.port import Reading, SourceRow
+from andes.adapters.sources.port import ReadTimes, SourceRow
 from andes.adapters.sources.query.reader import QueryReader
 from andes.adapters.wms.counts import level_of
 from andes.adapters.wms.mapping import FEED, Dispatches, ParcelRows, Stock, Unposted, WmsSettings
@@ -18,10 +18,10 @@ from andes.adapters.wms.parcels import lines_field
 from andes_contracts.base import Model
 from andes_contracts.events import DispatchStarted
 
-# By default, a channel does not sell a count that is older.
+# By default, a channel does not sell stock whose count is older than this.
 OLDEST_COUNT = timedelta(hours=1)
-# Before anything is sold, no parcel is of an order of ours. So each is translated as if it were of this one, and is
-# then shown with the WMS's own id for its order.
+# Before Andes has sold anything, no parcel belongs to one of our orders. So each parcel is translated with this
+# placeholder id, and is then shown with the WMS's own id for its order.
 _ANY_ORDER = "ord_00000000000000000000000000"
 
 
@@ -59,7 +59,7 @@ async def _translate_parcels(scan: Scan, mapping: ParcelRows, settings: WmsSetti
     tally, now, has_our_ids = Tally(mapping.selection, scan.report), scan.clock.now(), False
 
     def translate(fields: SourceRow) -> Model:
-        at, _ = times.changed_at(fields, mapping.updated_at, settings.time_zone, Reading(now, now))
+        at, _ = times.changed_at(fields, mapping.updated_at, settings.time_zone, ReadTimes(now, now))
         row = Fields(Row(_ANY_ORDER, fields, at).as_record(FEED, "", fields, 0))
         for event in mapping.translate(row):
             return event.model_copy(update={"order_id": row.text(mapping.order)})

@@ -9,14 +9,14 @@ import structlog
 from asyncpg import Record
 
 from andes.adapters.erp import position as positions
-from andes.adapters.erp import store
+from andes.adapters.erp import repository
+from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
 from andes.adapters.erp.definition import Definition
 from andes.adapters.erp.feed import ErpFeed, PriceFeed
 from andes.adapters.erp.mapped_table import RowChange
 from andes.adapters.erp.mapping import ErpSettings, Subject
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
 from andes.adapters.erp.replication import Replication, lsn_of, replication
-from andes.adapters.erp.source import DEFINITION_CHANGED, Source
 from andes.adapters.erp.stream import Stream, Waiters
 from andes.adapters.kit import held_reads
 from andes.adapters.kit.feed import HEARTBEAT
@@ -70,21 +70,21 @@ class Capture:
                     yield feed, list(map(definition.fields_of, page))
 
     async def republish(self, products: Sequence[Subject], prices: Sequence[Subject], *, last: bool) -> None:
-        """Leaves the work in the database, since another replica may be the one that runs the capture."""
+        """Stores the request in the database, since another replica may be the one that runs the capture."""
         await self._read_source()
         if await held_reads.listing(self._database):
             raise UserError("A mass withdrawal is held; see `andes adapter held`.")
         now = self._host.clock.now()
         async with self._database.transaction() as tx:
             for feed, subjects in ((self._products, products), (self._prices, prices)):
-                await store.schedule_rechecks(tx, feed.entity, feed.mapping, dict.fromkeys(subjects, now))
+                await repository.schedule_rechecks(tx, feed.entity, feed.mapping, dict.fromkeys(subjects, now))
             # The adapter's own record of the rows may be what is wrong, so they are read again first.
             await positions.set_snapshot_requested(tx, True)
         if last:
             await self._try_to_catch_up()
 
     async def _report_progress(self, urgent: bool) -> None:
-        """Says how far the feed has got, once all that the ERP holds now is published."""
+        """Publishes the feed's progress, once every change that the ERP has made so far has been published."""
         await self._prices.report_progress(await self._waiters.wait())
 
     async def _try_to_catch_up(self) -> None:
@@ -94,8 +94,8 @@ class Capture:
                 async with asyncio.timeout(self._settings.limits.timeout_seconds):
                     await self._waiters.wait()
 
-    async def _read_source(self) -> Source:
-        return await Source.read(self._erp, (self._products, self._prices), self._settings.publication)
+    async def _read_source(self) -> CapturedTables:
+        return await CapturedTables.read(self._erp, (self._products, self._prices), self._settings.publication)
 
     async def _follow(self) -> None:
         settings, source = self._settings, await self._read_source()
@@ -123,7 +123,7 @@ class Capture:
             raise UserError(f"The slot {self._settings.slot} belongs to another database. Choose another name.")
         return slots[0] if slots else None
 
-    async def _resumable(self, source: Source, position: Position, slot: Record | None) -> int:
+    async def _resumable(self, source: CapturedTables, position: Position, slot: Record | None) -> int:
         """Returns where the slot is, or raises SnapshotNeeded if the log from there does not continue `position`."""
         if slot is None or slot["wal_status"] == "lost" or not slot["confirmed_flush_lsn"]:
             raise SnapshotNeeded("the ERP's slot was lost; taking a new snapshot", alert=True)
@@ -136,7 +136,9 @@ class Capture:
             raise SnapshotNeeded("the ERP's slot is past what we have read; taking a new snapshot", alert=True)
         return slot_lsn
 
-    async def _start_over(self, source: Source, wal: Replication, old: Position | None, *, has_slot: bool) -> Position:
+    async def _start_over(
+        self, source: CapturedTables, wal: Replication, old: Position | None, *, has_slot: bool
+    ) -> Position:
         clock = self._host.clock
         position = Position("", old.generation + 1 if old else 1, (0, 0), old.time if old else clock.now())
         # The position is saved first, with no fingerprint, so that a snapshot which is cut short is taken again.
@@ -154,9 +156,9 @@ class Capture:
         await position.save(self._database)
         return position
 
-    async def _snapshot(self, source: Source, name: str, position: Position) -> None:
+    async def _snapshot(self, source: CapturedTables, name: str, position: Position) -> None:
         """Stages what differs from the rows that were last seen. The stream publishes it."""
-        known = {table: await store.count_skus(self._database, table.feed.entity) for table in source.tables}
+        known = {table: await repository.count_skus(self._database, table.feed.entity) for table in source.tables}
         async with self._erp.long_read() as connection:
             await connection.execute(f"SET TRANSACTION SNAPSHOT '{name}'")
             # A table that is truncated or rewritten after a snapshot began looks empty in it. Reading takes a lock
@@ -176,14 +178,14 @@ class Capture:
         for table in source.tables:
             await table.sweep(position.time, position.generation)
             await held_reads.clear(self._database, table.feed.entity)
-            await store.stage_conflicts(self._database, table.feed.entity, table.definition.mapping, position.time)
+            await repository.stage_conflicts(self._database, table.feed.entity, table.definition.mapping, position.time)
 
     async def _may_withdraw(self, feed: ErpFeed, known: int, position: Position) -> bool:
-        missing = await store.count_skus(self._database, feed.entity, position.generation)
+        missing = await repository.count_skus(self._database, feed.entity, position.generation)
         return await held_reads.admit(self._host, feed.entity, missing, known)
 
     async def _wait_for_release(self) -> None:
-        """It also returns after a while, since the table may have been loaded again."""
+        """Waits for an operator's release, but not for ever, since the table may have been loaded again."""
         until = self._host.clock.now() + held_reads.RETRY_AFTER
         while self._host.clock.now() < until:
             if all(held.is_released for held in (await held_reads.listing(self._database)).values()):

@@ -1,4 +1,4 @@
-"""What reconciliation asks of the ERP."""
+"""The gRPC services through which reconciliation lists the ERP's catalogue, and has rows published again."""
 
 import json
 import sqlite3
@@ -24,7 +24,7 @@ from andes_contracts.rpc.andes.operations.v1 import CatalogueRepairServiceBase, 
 _PAGE_SIZE = 200
 
 
-class Catalogue(Protocol):
+class ErpCatalogue(Protocol):
     """The ERP's products and prices, as they are followed through its log or through another source."""
 
     def start(self) -> None:
@@ -41,7 +41,7 @@ class Catalogue(Protocol):
 
 
 class ErpInspection(v1.ErpInspectionServiceBase):
-    def __init__(self, catalogue: Catalogue, settings: ErpSettings, clock: Clock) -> None:
+    def __init__(self, catalogue: ErpCatalogue, settings: ErpSettings, clock: Clock) -> None:
         self._catalogue = catalogue
         self._settings = settings
         self._clock = clock
@@ -73,7 +73,7 @@ def _sortable(mapping: TableMapping, is_price: bool, fields: dict[str, str]) -> 
 
 
 def _describe(entry: v1.CatalogueEntry, mapping: TableMapping, rows: list[dict[str, str]], now: datetime) -> None:
-    """Fills the entry in with what the feed makes of these rows."""
+    """Translates the rows as the feed would, and writes the result, or the error, into the entry."""
     try:
         event = translated(mapping, rows, now)
     except Undeliverable as error:
@@ -87,7 +87,7 @@ def _describe(entry: v1.CatalogueEntry, mapping: TableMapping, rows: list[dict[s
 
 
 class CatalogueRepair(CatalogueRepairServiceBase):
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: ErpCatalogue) -> None:
         self._catalogue = catalogue
 
     async def republish_catalogue(self, message: RepublishCatalogueRequest) -> Done:

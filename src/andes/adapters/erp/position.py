@@ -5,12 +5,12 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from andes.adapters.kit import store
+from andes.adapters.kit import repository
 from andes.platform.db.database import Queries
 
 
 class SnapshotNeeded(Exception):
-    """The log no longer tells all that has happened to the rows. The message is logged as it is."""
+    """The ERP's log is missing some changes, so its tables must be read again. The message is logged as it is."""
 
     def __init__(self, reason: str, *, alert: bool = False) -> None:
         super().__init__(reason)
@@ -30,7 +30,7 @@ class Position:
     # The last change that was applied: the log position of its transaction's commit, and its number in that
     # transaction.
     change: tuple[int, int]
-    # The ERP's clock may step back. The times that we publish may not.
+    # The latest time that we have given a change. It never goes back, even if the ERP's clock does.
     time: datetime
     # The tables that the current transaction has truncated. When it commits, each row that it did not load again is
     # withdrawn.
@@ -41,14 +41,14 @@ class Position:
     committed_at: datetime | None = None
 
     async def save(self, queries: Queries) -> None:
-        await store.move_cursor(queries, "log", _POSITION.dump_python(self, mode="json"))
+        await repository.move_cursor(queries, "log", _POSITION.dump_python(self, mode="json"))
 
 
 _POSITION = TypeAdapter(Position)
 
 
 async def load(queries: Queries) -> Position | None:
-    stored = await store.cursor(queries, "log")
+    stored = await repository.cursor(queries, "log")
     return _POSITION.validate_python(stored) if stored else None
 
 
@@ -59,16 +59,16 @@ async def require_snapshot(queries: Queries) -> None:
 
 async def slot_limit(queries: Queries) -> int:
     """The furthest that we can have moved the slot. If it is further on, someone else has moved or remade it."""
-    return int(await store.cursor(queries, "slot limit") or 0)
+    return int(await repository.cursor(queries, "slot limit") or 0)
 
 
 async def set_slot_limit(queries: Queries, lsn: int) -> None:
-    await store.move_cursor(queries, "slot limit", lsn)
+    await repository.move_cursor(queries, "slot limit", lsn)
 
 
 async def is_snapshot_requested(queries: Queries) -> bool:
-    return bool(await store.cursor(queries, "snapshot requested"))
+    return bool(await repository.cursor(queries, "snapshot requested"))
 
 
 async def set_snapshot_requested(queries: Queries, requested: bool) -> None:
-    await store.move_cursor(queries, "snapshot requested", requested)
+    await repository.move_cursor(queries, "snapshot requested", requested)

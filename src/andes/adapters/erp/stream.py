@@ -1,4 +1,4 @@
-"""Applies the ERP's log from a position on. The slot moves only past what is durable here."""
+"""Applies the ERP's log from a position on. The replication slot advances only past changes that we have saved."""
 
 import asyncio
 import time
@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from andes.adapters.erp import pgoutput, store
+from andes.adapters.erp import pgoutput, repository
 from andes.adapters.erp import position as positions
-from andes.adapters.erp.mapped_table import RowChange, Table
+from andes.adapters.erp.captured_tables import DEFINITION_CHANGED, CapturedTables
+from andes.adapters.erp.mapped_table import MappedTable, RowChange
 from andes.adapters.erp.position import LogRewound, Position, SnapshotNeeded
 from andes.adapters.erp.replication import Replication, lsn_of
-from andes.adapters.erp.source import DEFINITION_CHANGED, Source
 from andes.platform.host import Host
 
 BATCH = 500
@@ -47,7 +47,7 @@ class _Goal(NamedTuple):
 
 class Stream:
     def __init__(
-        self, host: Host, source: Source, wal: Replication, position: Position, slot_lsn: int, waiters: Waiters
+        self, host: Host, source: CapturedTables, wal: Replication, position: Position, slot_lsn: int, waiters: Waiters
     ) -> None:
         self._database = host.database
         self._clock = host.clock
@@ -99,7 +99,7 @@ class Stream:
                 self._begin(event)
             case pgoutput.Relation():
                 await self._check_relation(event.table)
-            case pgoutput.Change():
+            case pgoutput.RowMessage():
                 self._change(event)
             case pgoutput.Truncate():
                 await self._truncate(event)
@@ -130,7 +130,7 @@ class Stream:
                 raise SnapshotNeeded(DEFINITION_CHANGED)
 
     async def _wait_until_visible(self) -> None:
-        """The log tells of a commit a moment before queries can see it, and so before they can see its DDL.
+        """Waits until queries can see the transaction and its DDL. The log reports a commit a moment before that.
 
         The wait is limited, because the commit may itself be waiting for us, as a synchronous standby.
         """
@@ -149,7 +149,7 @@ class Stream:
         self._position.change, self._position.committed_at = change, self._transaction.committed_at
         return True
 
-    def _change(self, change: pgoutput.Change) -> None:
+    def _change(self, change: pgoutput.RowMessage) -> None:
         described, self._described = self._described, None
         if not self._advance():
             return
@@ -218,7 +218,7 @@ class Stream:
                 if table in self._staged:
                     await self._publish(table)
 
-    async def _publish(self, table: Table) -> None:
+    async def _publish(self, table: MappedTable) -> None:
         key: str | None = ""
         while key is not None:
             key = await table.publisher.publish_some(key)
@@ -242,11 +242,11 @@ class Stream:
             self._goal = None
 
     async def _recheck(self, as_of: datetime) -> None:
-        if await store.has_due_rechecks(self._database, now := self._clock.now()):
+        if await repository.has_due_rechecks(self._database, now := self._clock.now()):
             self._position.time = max(self._position.time, as_of)
             await self._position.save(self._database)
             for table in self._source.tables:
-                await store.stage_due_rechecks(self._database, table.feed.entity, now, self._position.time)
+                await repository.stage_due_rechecks(self._database, table.feed.entity, now, self._position.time)
             self._staged.update(self._source.tables)
             await self._save()
 

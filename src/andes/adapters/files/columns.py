@@ -17,7 +17,7 @@ def to_columns(rows: Sequence[Mapping[str, str]]) -> list[ImportColumn]:
     return [ImportColumn(name, packed_cells=packed_text.pack([row.get(name, "") for row in rows])) for name in names]
 
 
-class Batch:
+class ImportBatch:
     """Some rows of a file. It raises ValueError for what `andes import` would not have sent."""
 
     def __init__(self, columns: Sequence[ImportColumn]) -> None:
@@ -63,5 +63,8 @@ class Batch:
 
 
 def _version(terms: Sequence[str]) -> str:
-    """It depends on the terms alone, so both pricebooks agree on it, whether or not they take the row for a repeat."""
+    """Returns a price's version id, which is a hash of its terms.
+
+    So pricing and orders give the price the same version, even if only one of them already had it.
+    """
     return "pv_f" + blake2b("\0".join(terms).encode(), digest_size=10).hexdigest()

@@ -1,4 +1,4 @@
-"""Follows and translates what the OMS did by itself."""
+"""Follows the OMS's log of status changes, and translates them into events."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ from andes.adapters.kit import Fields, OmsDriver, Row, Rows, StatusChange, Undel
 from andes.adapters.kit.driver import resume, safe_code
 from andes.adapters.kit.fulfillment_statuses import FULFILLMENT_MEANINGS
 from andes.adapters.kit.mapping.expressions import number
-from andes.adapters.oms import store
+from andes.adapters.oms import repository
 from andes.platform.db.database import Database
 from andes.shared.phrases import phrase
 from andes_contracts import events
@@ -36,7 +36,7 @@ class StatusLog:
         others = {x.oms_order_id for x in changes if x.oms_order_id and not str(x.order_id).startswith("ord_")}
         if not others or self._database is None:
             return changes
-        ours = await store.imported(self._database, [str(each) for each in others if "\0" not in str(each)])
+        ours = await repository.imported(self._database, [str(each) for each in others if "\0" not in str(each)])
         return [x._replace(order_id=ours.get(str(x.oms_order_id), x.order_id)) for x in changes]
 
     def _row(self, change: StatusChange) -> Row:
@@ -97,7 +97,7 @@ class StatusLog:
     def _report(self, row: Fields, order_id: str, kind: str) -> events.FulfillmentReported:
         name, lines = self._names, self._lines(row)
         shipment_id, tracking_number = row.optional(name["shipment_id"]), row.optional(name["tracking_number"])
-        # A change with no id of its own is named after what it says, so that reading it again changes nothing.
+        # A change with no id gets one that is made from its content, so that reading it again has no second effect.
         content = repr((shipment_id, tracking_number, [(line.line_id, line.quantity) for line in lines]))
         change_id = row.optional(name["sequence"]) or row.optional(name["change_id"])
         return events.FulfillmentReported(

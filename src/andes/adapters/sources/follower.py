@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from contextlib import asynccontextmanager
 from datetime import datetime
 
-from andes.adapters.kit import Feed, held_reads, store
+from andes.adapters.kit import Feed, held_reads, repository
 from andes.adapters.sources import snapshot
-from andes.adapters.sources.port import POLL_LOCK, Progress, Sinks, Source, StateSink, Subject
+from andes.adapters.sources.port import POLL_LOCK, Progress, RowSource, Sinks, StateSink, Subject
 from andes.adapters.sources.settings import SourceSettings
 from andes.adapters.sources.snapshot import Snapshot
 from andes.platform.db.database import Database, Queries
@@ -17,7 +17,7 @@ class Follower:
     def __init__(
         self,
         settings: SourceSettings,
-        source: Source,
+        source: RowSource,
         sinks: Sinks,
         feed: Feed,
         report: Callable[[datetime], Awaitable[None]],
@@ -58,7 +58,7 @@ class Follower:
 
     @asynccontextmanager
     async def snapshot(self, sink: StateSink) -> AsyncIterator[Snapshot]:
-        """The source's rows, for reconciliation. Its repairs must not withdraw what the guard would hold."""
+        """The source's rows, for reconciliation. It raises UserError if a repair would be a mass withdrawal."""
         selection = sink.selection
         async with snapshot.taken(selection, self._source.rows(selection), sink.subjects()) as rows:
             if not await held_reads.admit(self._host, selection.entity, rows.missing, rows.known):
@@ -80,11 +80,10 @@ async def note_source(
     database: Database, source: str, on_change: Callable[[Queries], Awaitable[None]] | None = None
 ) -> None:
     """Forgets how far any other source had got. If it is chosen again, it must start over."""
-    if (last := await store.cursor(database, "source")) != source:
+    if (last := await repository.cursor(database, "source")) != source:
         async with database.transaction() as tx:
             if last:
-                names = f"^(horizon|mirror |{held_reads.CURSOR_PREFIX})"
-                await tx.execute("DELETE FROM cursors WHERE name ~ $1", names)
+                await repository.delete_cursors_matching(tx, f"^(horizon|mirror |{held_reads.CURSOR_PREFIX})")
                 if on_change:
                     await on_change(tx)
-            await store.move_cursor(tx, "source", source)
+            await repository.move_cursor(tx, "source", source)

@@ -1,9 +1,9 @@
-"""Reading a system's local times, which repeat an hour each autumn and can be plain wrong."""
+"""Interprets a system's local timestamps, which repeat an hour when clocks go back, and can be simply wrong."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from andes.adapters.sources.port import Reading, SourceRow
+from andes.adapters.sources.port import ReadTimes, SourceRow
 
 CLOCK_SKEW = timedelta(seconds=5)
 _LONGEST_DATE = len("2026-12-31")
@@ -17,7 +17,7 @@ def parse(text: str) -> datetime | None:
         return None
 
 
-def changed_at(row: SourceRow, updated_at: str | None, zone: ZoneInfo, reading: Reading) -> tuple[datetime, bool]:
+def changed_at(row: SourceRow, updated_at: str | None, zone: ZoneInfo, reading: ReadTimes) -> tuple[datetime, bool]:
     """When a row changed, and whether that is in doubt. A row that does not say is dated by its reading."""
     if updated_at is None or reading.is_repair:
         return reading.at, False
@@ -50,7 +50,7 @@ def moment_of(
 
 
 def earliest_stamp(since: datetime, zone: ZoneInfo, now: datetime) -> datetime:
-    """The lowest local time that a row changed since then can bear, even if the clocks have gone back meanwhile."""
+    """The earliest local timestamp that a row changed since then can have, even if the clocks have gone back."""
     moments = (since, min(since + timedelta(hours=3), now))
     offset = min(moment.astimezone(zone).utcoffset() or timedelta(0) for moment in moments)
     return (since.astimezone(UTC) + offset).replace(tzinfo=None)

@@ -1,4 +1,4 @@
-"""Which of the WMS's tables and columns mean what, and their translation."""
+"""The settings that map the WMS's tables and columns, and the translation of its rows into events."""
 
 import json
 import math
@@ -11,12 +11,13 @@ from zoneinfo import ZoneInfo
 from pydantic import NonNegativeFloat, model_validator
 
 from andes.adapters.kit import Fields, Undeliverable
+from andes.adapters.kit.row_faults import FaultyRow, RowFault
 from andes.adapters.sources import times
 from andes.adapters.sources.port import Selection
 from andes.adapters.sources.settings import Fault, Origin, SourceSettings
 from andes.adapters.wms.fulfillment_events import FulfillmentEvents
 from andes.shared import vocabulary
-from andes.shared.phrases import phrase
+from andes.shared.phrases import Phrase, phrase
 from andes_contracts.events import DeliveryConfirmed, DispatchStarted, ShippedItem, StockLevelChanged
 
 FEED = "wms"
@@ -57,22 +58,9 @@ class Stock(Origin):
         if record.deleted and not self._could_have_a_count(row):
             return
         if rows := row.optional(ROWS):
-            raise Undeliverable(
-                phrase(
-                    "{rows} rows have the same SKU and location, and two have the same {columns}: delete the "
-                    "duplicates, or add the column that tells them apart to stock.parts",
-                    rows=rows,
-                    columns=", ".join(self.parts),
-                )
-                if self.parts
-                else phrase(
-                    "{rows} rows have the same SKU and location ({sku}, {location}): delete the duplicates, or name "
-                    "the bin's or lot's column in stock.parts",
-                    rows=rows,
-                    sku=self.sku,
-                    location=self.location,
-                )
-            )
+            # The summary leaves the number out, because two rows with one key are the same fault as three.
+            summary = str(self._repeated_key(rows="")).lstrip()
+            raise FaultyRow(RowFault.REPEATED_COUNT, self._repeated_key(rows), summary=summary)
         yield StockLevelChanged(
             sku=row.sku(self.sku),
             location_id=row.identifier(self.location),
@@ -85,6 +73,22 @@ class Stock(Origin):
             doubtful_time=record.doubtful_time or None,
         )
 
+    def _repeated_key(self, rows: str) -> Phrase:
+        if self.parts:
+            return phrase(
+                "{rows} rows have the same SKU and location, and two have the same {columns}: delete the "
+                "duplicates, or add the column that tells them apart to stock.parts",
+                rows=rows,
+                columns=", ".join(self.parts),
+            )
+        return phrase(
+            "{rows} rows have the same SKU and location ({sku}, {location}): delete the duplicates, or name "
+            "the bin's or lot's column in stock.parts",
+            rows=rows,
+            sku=self.sku,
+            location=self.location,
+        )
+
     def _could_have_a_count(self, row: Fields) -> bool:
         sku, location = self.selection.subject_of(row.record.fields)
         return vocabulary.is_sku(sku) and vocabulary.is_identifier(location)
@@ -95,7 +99,7 @@ class Deliveries(Origin):
     order: str
     # When the parcel arrived, if that can be earlier than its row. A return window counts from it.
     delivered_at: str | None = None
-    # The WMS's own, unless this table is in another.
+    # The time zone of `delivered_at`. By default it is the WMS's `time_zone`.
     time_zone: ZoneInfo | None = None
 
     @property
@@ -234,7 +238,11 @@ class WmsSettings(SourceSettings):
 
     @property
     def minds_open_transactions(self) -> bool:
-        """Even a whole read must wait: progress frees shipped units, and an open transaction may be shipping some."""
+        """Even a read of the whole table must wait for open transactions.
+
+        Reporting progress stops shipped units being subtracted from counts, and an open transaction may be shipping
+        some.
+        """
         return True
 
     @property

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
-from andes.adapters.kit import Feed, Row, store
-from andes.adapters.kit.store import Seen
+from andes.adapters.kit import Feed, Row, repository
+from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import times
-from andes.adapters.sources.port import Groups, Reading, Source, SourceRow
+from andes.adapters.sources.port import Groups, ReadTimes, RowSource, SourceRow
 from andes.adapters.wms.mapping import LINES, Dispatches, DispatchLines, ParcelRows, WmsSettings
 from andes.platform.db.database import Database
 
@@ -33,7 +33,7 @@ def lines_field(lines: DispatchLines, rows: Sequence[SourceRow]) -> dict[str, st
 class Parcels:
     """The sink of dispatches, of deliveries, or of the other fulfilment events."""
 
-    def __init__(self, feed: Feed, mapping: ParcelRows, settings: WmsSettings, source: Source) -> None:
+    def __init__(self, feed: Feed, mapping: ParcelRows, settings: WmsSettings, source: RowSource) -> None:
         self.selection = mapping.selection
         self._feed = feed
         self._database = feed.host.database
@@ -41,17 +41,17 @@ class Parcels:
         self._zone = settings.time_zone
         self._source = source
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         # A query may repeat a parcel for each of its lines. The row that changed last stands for it.
         latest = (max((self._dated(row, reading) for row in rows), key=_time) for rows in groups.values() if rows)
         parcels = sorted((parcel for parcel in latest if self._is_due(parcel, reading)), key=_time)
         if not parcels:
             return
-        seen = await store.seen(self._database, self._feed.entity, [parcel.id for parcel in parcels])
+        seen = await repository.seen(self._database, self._feed.entity, [parcel.id for parcel in parcels])
         rows, changed = [], {}
         for (row_id, header, at, doubtful), lines in zip(parcels, await self._lines_of(parcels), strict=True):
             fields, before = header | lines, seen.get(row_id)
-            # A WMS may archive a parcel's lines before its header, which takes nothing back.
+            # A WMS may archive a parcel's lines before its header. That does not undo the dispatch.
             if before and (before.fields == fields or (LINES in before.fields and not lines)):
                 continue
             key = fields.get(self._mapping.order, "")
@@ -59,7 +59,7 @@ class Parcels:
             changed[row_id] = Seen(key, fields, before.changed_at if before and doubtful else at)
         if rows:
             async with self._database.transaction() as tx:
-                await store.remember(tx, self._feed.entity, changed)
+                await repository.remember(tx, self._feed.entity, changed)
                 await self._feed.publish(tx, rows)
 
     async def prune(self, database: Database, now: datetime) -> None:
@@ -69,11 +69,11 @@ class Parcels:
                 "seen_rows", "entity = $1 AND changed_at < $2", self._feed.entity, now - _REMEMBERED_FOR
             )
 
-    def _dated(self, row: SourceRow, reading: Reading) -> _Parcel:
+    def _dated(self, row: SourceRow, reading: ReadTimes) -> _Parcel:
         at, doubtful = times.changed_at(row, self._mapping.updated_at, self._zone, reading)
-        return _Parcel(store.row_id(self.selection.subject_of(row)), row, at, doubtful)
+        return _Parcel(repository.row_id(self.selection.subject_of(row)), row, at, doubtful)
 
-    def _is_due(self, parcel: _Parcel, reading: Reading) -> bool:
+    def _is_due(self, parcel: _Parcel, reading: ReadTimes) -> bool:
         if not self._mapping.updated_at or parcel.has_doubtful_time:
             return True
         if reading.unsettled_from and parcel.at >= reading.unsettled_from:
@@ -93,12 +93,12 @@ class Parcels:
 class ParcelLines:
     """The sink of dispatches' lines, for a source that tells of them apart from their dispatch."""
 
-    def __init__(self, mapping: Dispatches, dispatches: Parcels, source: Source) -> None:
+    def __init__(self, mapping: Dispatches, dispatches: Parcels, source: RowSource) -> None:
         self.selection = mapping.lines.selection
         self._dispatches = dispatches
         self._source = source
 
-    async def publish(self, groups: Groups, reading: Reading) -> None:
+    async def publish(self, groups: Groups, reading: ReadTimes) -> None:
         headers = self._dispatches.selection
         found = await self._source.look_up(headers, list(map(headers.row_about, groups)))
         await self._dispatches.publish(found, reading)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from andes.platform.spreadsheets.option_names import OptionNames
 from andes.shared.errors import UserError
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -38,8 +39,9 @@ class TypedNumber(str):
 class Worksheet:
     """Parsing a workbook is slow, and rows are read several times. So they are parsed once, and kept compressed."""
 
-    def __init__(self, path: Path, name: str | None) -> None:
+    def __init__(self, path: Path, name: str | None, option_names: OptionNames) -> None:
         self._path = path
+        self._option_names = option_names
         self._pages: list[bytes] = []
         try:
             self._refuse_if_huge()
@@ -128,11 +130,11 @@ class Worksheet:
             raise UserError(f"{self._path} is empty.")
         problem = "has several sheets" if name is None else f"has no sheet called {name!r}"
         titles = ", ".join(repr(sheet.title) for sheet in (found or sheets)[:30])
-        raise UserError(f"{self._path} {problem}. Name one with --sheet: {titles}.")
+        raise UserError(f"{self._path} {problem}. Name one with {self._option_names.sheet}: {titles}.")
 
 
 def _has_values(sheet: Any) -> bool:
-    """It looks only as far down as a header could be."""
+    """Whether the sheet has any value in its first rows, which is where a header would be."""
     return any(row.count(None) < len(row) for row in islice(sheet.iter_rows(values_only=True), 1000))
 
 
@@ -161,7 +163,7 @@ def _number(number: float, number_format: str) -> str:
     if abs(number) >= 10**_DIGITS:
         # Its last digits are lost. Written in this way, it is refused as a code.
         return f"{number:.{_DIGITS - 1}E}"
-    # A subtraction leaves noise within those digits too: 1026.1 - 1023.1 is just below 3. Adding 0 turns -0 into 0.
+    # We round because float subtraction is inexact: 1026.1 - 1023.1 is just below 3. Adding 0 turns -0 into 0.
     text = f"{Decimal(f'{round(number, 8) + 0:.{_DIGITS}g}'):f}"
     # The format 0000 is how a sheet shows the code 0731.
     return text.zfill(len(number_format)) if set(number_format) == {"0"} else text

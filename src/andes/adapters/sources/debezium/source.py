@@ -1,4 +1,4 @@
-"""Follows Debezium's topics, and vouches for the time of its latest heartbeat."""
+"""Follows Debezium's topics, and reports progress up to the time of the connector's latest heartbeat."""
 
 from datetime import datetime, timedelta
 
@@ -7,10 +7,11 @@ import structlog
 from andes.adapters.kit import held_reads
 from andes.adapters.sources import times
 from andes.adapters.sources.debezium.bookmark import TopicBookmark
-from andes.adapters.sources.debezium.events import UNCHANGED, Event
+from andes.adapters.sources.debezium.events import UNCHANGED, ChangeEvent
 from andes.adapters.sources.debezium.reader import DebeziumReader, Fault
-from andes.adapters.sources.mirror import Change, MirroredSource, Overwrite
+from andes.adapters.sources.mirror import MirroredSource
 from andes.adapters.sources.port import Progress, Selection, Sink, Sinks, StateSink
+from andes.adapters.sources.repository import MirrorChange, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
 
@@ -63,14 +64,14 @@ class DebeziumSource(MirroredSource):
                 for fault in (item for item in batch.items if isinstance(item, Fault)):
                     self._note_gap(selection, bookmark, fault.written_at, fault.problem)
                 bookmark.offsets[partition] = batch.next_offset
-                await self._write(selection, bookmark, [item for item in batch.items if isinstance(item, Event)])
+                await self._write(selection, bookmark, [item for item in batch.items if isinstance(item, ChangeEvent)])
             if has_gap:
                 self._note_gap(selection, bookmark, self._host.clock.now() - times.CLOCK_SKEW)
                 bookmark.offsets[partition] = start
                 await self._mirror.save(self._database, selection, bookmark)
         return bookmark
 
-    async def _write(self, selection: Selection, bookmark: TopicBookmark, events: list[Event]) -> None:
+    async def _write(self, selection: Selection, bookmark: TopicBookmark, events: list[ChangeEvent]) -> None:
         partial = [event.id for event in events if event.row and UNCHANGED in event.row.values()]
         earlier = await self._mirror.rows_by_id(selection, partial) if partial else {}
         changes = {}
@@ -79,10 +80,10 @@ class DebeziumSource(MirroredSource):
             if event.row is not None:
                 before = earlier.get(event.id, {})
                 row = {name: before.get(name, "") if text == UNCHANGED else text for name, text in event.row.items()}
-                changes[event.id] = Change(event.id, selection.subject_of(row), [row], event.sent_at)
+                changes[event.id] = MirrorChange(event.id, selection.subject_of(row), [row], event.sent_at)
                 earlier[event.id] = row
             elif event.op == "d":
-                changes[event.id] = Change(event.id, None, [], event.sent_at)
+                changes[event.id] = MirrorChange(event.id, None, [], event.sent_at)
         async with self._database.transaction() as tx:
             await self._mirror.write(tx, selection, changes.values(), Overwrite.ALWAYS)
             await self._mirror.save(tx, selection, bookmark)
@@ -94,7 +95,10 @@ class DebeziumSource(MirroredSource):
         bookmark: TopicBookmark,
         sent_until: datetime | None,
     ) -> None:
-        """A snapshot sends no event for a row that was deleted while nobody listened. Its absence is all that tells."""
+        """Withdraws the rows that a finished snapshot lacks.
+
+        Debezium sends no event for a row that was deleted while it was not running, so only the row's absence shows it.
+        """
         if start := bookmark.snapshot_start:
             has_all_rows = sent_until and bookmark.snapshot_reached and sent_until >= bookmark.snapshot_reached
             if not has_all_rows and await self._mirror.has_rows_before(selection, start):
@@ -107,7 +111,7 @@ class DebeziumSource(MirroredSource):
         await self._mirror.save(self._database, selection, bookmark)
 
     async def _withdraw_missing(self, sink: StateSink, bookmark: TopicBookmark, start: datetime) -> bool:
-        """Returns False if the guard holds the snapshot."""
+        """Returns False if the snapshot is held as a mass withdrawal."""
         selection = sink.selection
         hold = (await held_reads.listing(self._database)).get(selection.entity)
         if hold and not hold.is_released and bookmark.held_offsets == bookmark.offsets:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 import structlog
 
-from andes.adapters.kit import held_reads, store
-from andes.adapters.kit.store import Seen
+from andes.adapters.kit import held_reads, repository
+from andes.adapters.kit.repository import Seen
 from andes.adapters.sources import snapshot, times
 from andes.adapters.sources.folder.export_file import DELETED
-from andes.adapters.sources.folder.filesystem import File
+from andes.adapters.sources.folder.filesystem import FolderEntry
 from andes.adapters.sources.folder.reader import FolderReader, files_of
-from andes.adapters.sources.mirror import Bookmark, Change, MirroredSource, Overwrite
+from andes.adapters.sources.mirror import Bookmark, MirroredSource
 from andes.adapters.sources.port import Groups, Progress, Selection, Sink, Sinks, SourceRow, StateSink, Subject
+from andes.adapters.sources.repository import MirrorChange, Overwrite
 from andes.adapters.sources.settings import SourceSettings
 from andes.platform.host import Host
 from andes.shared.errors import UserError
@@ -24,17 +25,17 @@ _DAILY = timedelta(days=1)
 
 
 class FolderBookmark(Bookmark):
-    # Files are remembered under it. It is new each time that the source starts over.
+    # This time is part of each applied file's id. It is reset when the source starts over, so files are read again.
     started_at: datetime | None = None
-    # The snapshot that the guard holds, so that it is not read again at each poll.
-    held: File | None = None
+    # The snapshot that is held as a mass withdrawal. We note it so as not to read it again at each poll.
+    held: FolderEntry | None = None
     # Whether the last snapshot that was applied ended with a line break.
     ends_with_line_break: bool = False
 
 
 class _Export(NamedTuple):
     at: datetime
-    file: File
+    file: FolderEntry
 
 
 class FolderSource(MirroredSource):
@@ -42,9 +43,10 @@ class FolderSource(MirroredSource):
         super().__init__(host, settings)
         self._reader = reader
         self._has_snapshots = reader.settings.contains == "snapshots"
-        # By entity. Such a file is not tried again until it changes, or the process restarts with another mapping.
-        self._refused: set[tuple[str, File]] = set()
-        # The names of those that kept the last poll from being up to date.
+        # The entity and file of each refusal. A refused file is not tried again until it changes, or the process
+        # restarts.
+        self._refused: set[tuple[str, FolderEntry]] = set()
+        # The names of the refused files that kept the last poll from being up to date.
         self._left_out: set[str] = set()
 
     async def aclose(self) -> None:
@@ -70,7 +72,7 @@ class FolderSource(MirroredSource):
         every = self._reader.settings.export_seconds
         return Progress(as_of, found, self._outdated(as_of, 3 * (timedelta(seconds=every) if every else _DAILY)))
 
-    async def _read(self, sink: Sink, files: Sequence[File], guarded: StateSink | None) -> tuple[Bookmark, bool]:
+    async def _read(self, sink: Sink, files: Sequence[FolderEntry], guarded: StateSink | None) -> tuple[Bookmark, bool]:
         """Writes the new files to the copy. Returns how far it has got, and whether there was any.
 
         `guarded` is the sink again, if a file withdraws what it leaves out.
@@ -105,10 +107,12 @@ class FolderSource(MirroredSource):
                 await self._mirror.publish(sink, bookmark)
         return bookmark, has_read
 
-    async def _new_exports(self, selection: Selection, bookmark: FolderBookmark, files: list[File]) -> list[_Export]:
-        """Oldest first."""
+    async def _new_exports(
+        self, selection: Selection, bookmark: FolderBookmark, files: list[FolderEntry]
+    ) -> list[_Export]:
+        """Returns the files that have not been applied yet, oldest first."""
         by_id = {_id_of(selection, bookmark, file): file for file in files}
-        read = await store.seen(self._database, _files_entity(selection), by_id) if by_id else {}
+        read = await repository.seen(self._database, _files_entity(selection), by_id) if by_id else {}
         exports, is_complete = [], True
         for file in (file for file_id, file in by_id.items() if file_id not in read):
             try:
@@ -129,7 +133,7 @@ class FolderSource(MirroredSource):
         return sorted(export for export in exports if not self._is_from_the_future(selection, export))
 
     async def _write_snapshot(self, sink: StateSink, export: _Export, bookmark: FolderBookmark) -> bool:
-        """Returns False if the guard holds it."""
+        """Writes a snapshot to the mirror. Returns False if it is held as a mass withdrawal."""
         selection = sink.selection
         hold = (await held_reads.listing(self._database)).get(selection.entity)
         if hold and not hold.is_released and bookmark.held == export.file:
@@ -143,7 +147,8 @@ class FolderSource(MirroredSource):
             has_ending = await self._reader.ends_with_line_break(export.file)
             is_released = hold and hold.is_released
             if rows.missing and bookmark.ends_with_line_break and not (has_ending or is_released):
-                # Too few rows are gone for the guard, but the last one may have lost the end of its price.
+                # The file may have been cut short. Too few rows are missing for a mass withdrawal, but its last row may
+                # have lost the end of its price.
                 raise UserError(
                     f"{selection.setting}.files: {export.file.name} seems to be cut short. It lacks rows that the last "
                     "file had, and the line break at its end. Export it again or, if it is whole, add that line break."
@@ -155,7 +160,7 @@ class FolderSource(MirroredSource):
         return True
 
     async def _write_rows(self, selection: Selection, export: _Export) -> None:
-        """For a file that says nothing about the rows that it leaves out."""
+        """Writes a file's rows to the mirror, and leaves alone the rows that the file does not mention."""
         pages = self._reader.rows_in(selection, export.file)
         # One transaction, so that a file which contradicts itself leaves nothing behind.
         async with snapshot.taken(selection, pages) as rows, self._database.transaction() as tx:
@@ -167,20 +172,20 @@ class FolderSource(MirroredSource):
         if exports:
             read = {_id_of(selection, bookmark, file): Seen(file.name, {}, at) for at, file in exports}
             async with self._database.transaction() as tx:
-                await store.remember(tx, _files_entity(selection), read)
+                await repository.remember(tx, _files_entity(selection), read)
                 await self._mirror.save(tx, selection, bookmark)
 
     def _is_from_the_future(self, selection: Selection, export: _Export) -> bool:
         if export.at <= self._host.clock.now() + times.CLOCK_SKEW:
             return False
-        # It is refused for good. Once its time had come, it would pass for fresh.
+        # The file stays refused. If it were accepted once its time came, its old figures would be taken for fresh ones.
         error = UserError(
             f"{self._settings.SETTING}.time_zone: the export time of {export.file.name} is in the future."
         )
         self._refuse(selection, export.file, error)
         return True
 
-    def _refuse(self, selection: Selection, file: File, error: UserError) -> None:
+    def _refuse(self, selection: Selection, file: FolderEntry, error: UserError) -> None:
         if (selection.entity, file) not in self._refused:
             self._refused.add((selection.entity, file))
             log.error("a file cannot be used", alert=True, adapter=self._host.name, file=file.name, error=error)
@@ -190,17 +195,20 @@ def _files_entity(selection: Selection) -> str:
     return f"{selection.entity} files"
 
 
-def _id_of(selection: Selection, bookmark: FolderBookmark, file: File) -> bytes:
+def _id_of(selection: Selection, bookmark: FolderBookmark, file: FolderEntry) -> bytes:
     """A name with no time in it may be used again, so each version of such a file counts as a file."""
-    version = repr(file) if selection.origin.exported_at else file.name
-    return store.row_id([str(bookmark.started_at and bookmark.started_at.timestamp()), version])
+    version = file.name
+    if selection.origin.exported_at:
+        # The hash of this text is stored. If its wording changed, every file would be applied a second time.
+        version = f"File(name={file.name!r}, size={file.size!r}, modified={file.modified!r})"
+    return repository.row_id([str(bookmark.started_at and bookmark.started_at.timestamp()), version])
 
 
-def _whole(groups: Groups, at: datetime) -> list[Change]:
-    return [Change(store.row_id(subject), subject, rows, at) for subject, rows in groups.items()]
+def _whole(groups: Groups, at: datetime) -> list[MirrorChange]:
+    return [MirrorChange(repository.row_id(subject), subject, rows, at) for subject, rows in groups.items()]
 
 
-def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Change]:
+def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[MirrorChange]:
     """A file of changes replaces only the bins, or the dated prices, that it names."""
     parts: dict[tuple[Subject, tuple[str, ...]], list[SourceRow]] = {}
     for subject, rows in groups.items():
@@ -215,12 +223,12 @@ def _by_part(selection: Selection, groups: Groups, export: _Export) -> list[Chan
                 f"{selection.setting}.deleted: {export.file.name} both deletes and keeps {subject[0]!r}. "
                 "Map updated_at to say which came last."
             )
-        changes.append(Change(store.row_id([*subject, *part]), subject, kept, export.at))
+        changes.append(MirrorChange(repository.row_id([*subject, *part]), subject, kept, export.at))
     return changes
 
 
 def _latest(rows: list[SourceRow], updated_at: str | None) -> list[SourceRow]:
-    """Those with the latest time, or all of them if their times cannot be compared."""
+    """Returns the rows with the latest `updated_at`, or all of them if their times cannot be compared."""
     stamps = [stamp for row in rows if (stamp := times.parse(row.get(updated_at or "", "")))]
     if len(stamps) < len(rows) or len({stamp.tzinfo is None for stamp in stamps}) > 1:
         return rows

@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 
 import structlog
 
-from andes.adapters.kit import held_reads, store
+from andes.adapters.kit import held_reads, repository
 from andes.adapters.sources import snapshot, times
 from andes.adapters.sources.port import (
     POLL_LOCK,
     Groups,
     Progress,
-    Reading,
+    ReadTimes,
     Selection,
     Sink,
     Sinks,
@@ -80,7 +80,7 @@ class QuerySource:
             await self._read_whole(state, timer)
         for sink in others:
             found |= await self._read_records(sink, timer)
-        await store.move_cursor(self._database, "horizon", horizon.model_dump(mode="json"))
+        await repository.move_cursor(self._database, "horizon", horizon.model_dump(mode="json"))
         if found:
             held = await held_reads.listing(self._database)
         return Progress(None if held else as_of, found)
@@ -132,7 +132,7 @@ class QuerySource:
         return found
 
     async def _read_records(self, sink: Sink, timer: "_Timer") -> bool:
-        """For rows such as parcels, of which none is ever withdrawn."""
+        """Reads rows such as parcels, which are never withdrawn when they disappear from their table."""
         selection, found = sink.selection, False
         if timer.since and selection.origin.updated_at:
             pages = self._reader.changed(selection, timer.since, timer.reading().now)
@@ -153,7 +153,7 @@ class QuerySource:
         return await self._reader.look_up(selection, examples) | keyless
 
     async def _last_horizon(self) -> Horizon | None:
-        stored = await store.cursor(self._database, "horizon")
+        stored = await repository.cursor(self._database, "horizon")
         return Horizon.model_validate(stored) if stored else None
 
     async def _unposted_since(self, now: datetime) -> datetime | None:
@@ -186,6 +186,6 @@ class _Timer:
         self._at = min(activity.rows_as_of, host.clock.now())
         self._clock_offset = activity.now - host.clock.now()
 
-    def reading(self) -> Reading:
+    def reading(self) -> ReadTimes:
         # `now` moves on, because a row that changes during a long read must not be taken to come from the future.
-        return Reading(self._at, self._clock.now() + self._clock_offset, self.since, self._horizon)
+        return ReadTimes(self._at, self._clock.now() + self._clock_offset, self.since, self._horizon)
