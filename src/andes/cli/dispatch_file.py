@@ -115,7 +115,7 @@ class DispatchFile:
                 record.occurred_at = None
 
     def take_refusals(self, refusals: Iterable[v1.DispatchRefusal]) -> None:
-        """Names the row and column of each event that the layer has refused."""
+        """Names the row and column of each event that Andes has refused."""
         for refusal in sorted(refusals, key=lambda refusal: refusal.position):
             event = self._events[refusal.position]
             line = min(event.rows[refusal.sku].values()) if refusal.sku else event.first_row

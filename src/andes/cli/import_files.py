@@ -160,7 +160,7 @@ async def _import(
 
     target.refuse_both()
     exported_at = export_time(as_of, datetime.now(UTC)) if as_of is not None else None
-    # If the layer cannot be reached, we report that later, so that the user still hears of the file's own faults.
+    # If Andes cannot be reached, we report that later, so that the user still hears of the file's own faults.
     known, store_names, unreached = {}, {}, None
     try:
         known = {
@@ -232,7 +232,7 @@ async def location_names(target: terminal.Target) -> dict[str, str]:
 
 
 async def _known_names(target: terminal.Target, kind: str) -> AsyncIterator[list[str]]:
-    """Pages of every SKU, store, channel or segment that the layer has. A name may come twice."""
+    """Pages of every SKU, store, channel or segment that Andes has. A name may come twice."""
     from andes.cli.inspector import inspector_of
     from andes.platform.rpc.client import calling
     from andes_contracts.rpc.andes.operations import v1

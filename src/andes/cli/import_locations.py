@@ -47,7 +47,7 @@ async def _import(
     from andes_contracts.rpc.andes.operations import v1
 
     target.refuse_both()
-    # If the layer cannot be reached, we report that later, so that the user still hears of the file's own faults.
+    # If Andes cannot be reached, we report that later, so that the user still hears of the file's own faults.
     known, unreached = None, None
     try:
         known = await location_names(target)

@@ -35,7 +35,7 @@ _DEGREES = re.compile(r"[-+]?[0-9]{1,3}([.,][0-9]+)?")
 
 
 class LocationFile:
-    """Raises a UserError if any row is bad. `known` has the layer's store ids, or is None if it could not be asked."""
+    """Raises a UserError if any row is bad. `known` has Andes's store ids, or is None if it could not be asked."""
 
     def __init__(
         self,

@@ -79,7 +79,7 @@ class OrderFile:
         self._sheet.raise_faults()
 
     def raise_refusals(self, refusals: Iterable[v1.OpenOrderRefusal]) -> None:
-        """Names the row and column of each order that the layer has refused."""
+        """Names the row and column of each order that Andes has refused."""
         orders = list(self._orders.values())
         for refusal in refusals:
             self._sheet.fault(orders[refusal.position].first_row, refusal.column, refusal.reason)

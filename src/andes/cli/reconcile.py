@@ -24,7 +24,7 @@ def reconcile(
     full: coverage.Full = False,
     as_json: terminal.AsJson = False,
 ) -> None:
-    """Compare the layer with the ERP, the WMS, the gateway and the OMS. Exits 1 if a difference is left to you."""
+    """Compare Andes with the ERP, the WMS, the gateway and the OMS. Exits 1 if a difference is left to you."""
     if full and last:
         raise typer.BadParameter("--last runs nothing, so it cannot go with --full.")
     report = terminal.run(_report(terminal.Target(data, config), dry_run, full, last))

@@ -120,12 +120,12 @@ class ConsoleApp:
         try:
             response = await endpoint(request)
         except _TurnedAway as refusal:
-            response = self._door(request, refusal.status, refusal.title, refusal.detail, refusal.sign_out)
+            response = self._page_without_menu(request, refusal.status, refusal.title, refusal.detail, refusal.sign_out)
         except SignInFailed as failure:
-            response = self._door(request, 401, _("You are not signed in"), str(failure))
+            response = self._page_without_menu(request, 401, _("You are not signed in"), str(failure))
         except Unavailable as error:
             log.warning("console page unavailable", error=error)
-            response = self._door(
+            response = self._page_without_menu(
                 request,
                 503,
                 _("Not available just now"),
@@ -136,7 +136,7 @@ class ConsoleApp:
         except Exception as error:
             log.error("console page failed", error=error)
             detail = _("The log has the cause, under the correlation id {id}.", id=trace.current().correlation_id)
-            response = self._door(request, 500, _("Something went wrong"), detail)
+            response = self._page_without_menu(request, 500, _("Something went wrong"), detail)
         for name, value in _HEADERS.items():
             response.headers.setdefault(name, value)
         return response
@@ -202,7 +202,7 @@ class ConsoleApp:
             response = await self._sessions.leave_for_issuer(request, hint)
         except (Unavailable, SignInFailed):
             detail = _("The token issuer did not answer, so your session there has not ended. Try again shortly.")
-            response = self._door(request, 503, _(_PERHAPS_SIGNED_IN), detail, {"hint": hint})
+            response = self._page_without_menu(request, 503, _(_PERHAPS_SIGNED_IN), detail, {"hint": hint})
         self._cookies.drop(request, response, "session")
         self._cookies.drop(request, response, "answer")
         return response
@@ -216,12 +216,12 @@ class ConsoleApp:
         if answer is None:
             return await self._sessions.ask_issuer(request)
         if answer == "login_required":
-            response = self._door(request, 200, _("You have signed out"), _("You can close this tab."))
+            response = self._page_without_menu(request, 200, _("You have signed out"), _("You can close this tab."))
             # Another tab may have renewed the cookie while this one was signing out.
             self._cookies.drop(request, response, "session")
         elif answer == "code":
             detail = _("Your session at the token issuer has not ended, so this browser can still enter the console.")
-            response = self._door(
+            response = self._page_without_menu(
                 request, 200, _("You are still signed in"), " ".join([detail, _("Sign out here or there.")]), sign_out
             )
         else:
@@ -229,7 +229,7 @@ class ConsoleApp:
                 "Asked whether your session has ended, the token issuer answered {answer}. Sign out there too.",
                 answer=answer,
             )
-            response = self._door(request, 200, _(_PERHAPS_SIGNED_IN), detail, sign_out)
+            response = self._page_without_menu(request, 200, _(_PERHAPS_SIGNED_IN), detail, sign_out)
         self._cookies.drop(request, response, "answer")
         return response
 
@@ -245,11 +245,11 @@ class ConsoleApp:
             media_type=template_environment.MEDIA_TYPES[Path(name).suffix],
         )
 
-    def _door(
+    def _page_without_menu(
         self, request: Request, status: int, title: str, detail: str, sign_out: dict[str, str] | None = None
     ) -> Response:
         """A page for someone who is not let in. Given the fields of a Sign out button, it shows one."""
-        page = self._templates.get_template("door.html")
+        page = self._templates.get_template("without_menu.html")
         context = {
             "written": getattr(request.state, "written", []),
             "onward": previous_page(request) if request.method == "POST" else "/console",

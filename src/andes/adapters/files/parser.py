@@ -198,7 +198,7 @@ class ImportFile:
         store_names: Mapping[str, str] | None = None,
         skip_bad_rows: bool = False,
     ) -> None:
-        """`known` has the layer's stores, channels or segments, by column.
+        """`known` has Andes's stores, channels or segments, by column.
 
         `supplied` is the currency of every price, or the store of every count.
         """

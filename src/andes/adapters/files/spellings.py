@@ -1,4 +1,4 @@
-"""Compares a file's names with those that the layer has, since `bog-01` and `BOG-01` would be two stores."""
+"""Compares a file's names with those that Andes has, since `bog-01` and `BOG-01` would be two stores."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -31,7 +31,7 @@ class Spellings:
     """A column of stores, channels or segments. A name that differs from a known one only in case is read as it."""
 
     def __init__(self, sheet: Sheet, column: str, known: Iterable[str] | None) -> None:
-        """`known` is None if the layer could not be asked."""
+        """`known` is None if Andes could not be asked."""
         self.notes = Notes()
         self._sheet = sheet
         self._column = column
@@ -40,7 +40,7 @@ class Spellings:
         for name in sorted(set(known or ())):
             self._known.setdefault(name.casefold(), []).append(name)
         self._matched: dict[str, str] = {}
-        # The first spelling of each name that the layer lacks, and its row.
+        # The first spelling of each name that Andes lacks, and its row.
         self._new: dict[str, tuple[str, int]] = {}
         # The unknown names that appear in a row which will be imported.
         self.added: dict[str, None] = {}
@@ -144,7 +144,7 @@ class SkuSpellings:
     def __init__(self) -> None:
         # The file's first spelling of each SKU, by the hash of that SKU without its case and spacing.
         self._first: dict[int, str] = {}
-        # Its further spellings, and one that only the layer has, by the same key. Few SKUs have any.
+        # Its further spellings, and one that only Andes has, by the same key. Few SKUs have any.
         self._further: dict[int, list[str]] = {}
         self._other_in_layer: dict[int, str] = {}
         self._known: set[str] = set()

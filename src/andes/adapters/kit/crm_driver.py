@@ -20,7 +20,7 @@ class CrmSettings(PollingSettings):
 
 
 class Member(NamedTuple):
-    """All of a member that enters the layer. Their name, address and birthday do not."""
+    """All of a member that enters Andes. Their name, address and birthday do not."""
 
     customer_id: str | None
     tier: str | None

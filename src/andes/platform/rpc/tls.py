@@ -1,4 +1,4 @@
-"""TLS between the layer's own processes. A caller is known by its secret, so only servers have certificates."""
+"""TLS between Andes's own processes. A caller is known by its secret, so only servers have certificates."""
 
 import ssl
 from collections.abc import Iterator

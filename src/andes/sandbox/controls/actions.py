@@ -74,7 +74,7 @@ class Controls:
 
     async def set_stock(self, items: Sequence[models.StockSetting]) -> None:
         self._flags.require_up("wms")
-        async with self.oms.floor:
+        async with self.oms.shipping_lock:
             await self._wms.set_stock(items)
         await self._read("wms")
         await self._propagation.applied("wms", topics.STOCK_LEVELS.address)
@@ -108,7 +108,7 @@ class Controls:
         self._flags.require_up("wms")
         reference = (await self._registered(request.order_id)).reference
         lag = timedelta(seconds=request.stock_lag_seconds or 0)
-        async with self.oms.floor:
+        async with self.oms.shipping_lock:
             order, left = await self._still_to_ship(reference)
             units, store = _asked_for(left, request.lines, request.store_id), request.store_id
             parcels = {store: units} if store else by_location(take_in_order(left, units))
@@ -124,7 +124,7 @@ class Controls:
     async def deliver(self, order_id: str, days_ago: int) -> list[int]:
         self._flags.require_up("wms")
         order = await self._registered(order_id)
-        async with self.oms.floor:
+        async with self.oms.shipping_lock:
             if not (parcels := await self._wms.deliver(order.number, timedelta(days=days_ago))):
                 raise Problem(Code.INVALID_STATE)
             await self._read("wms")
@@ -134,7 +134,7 @@ class Controls:
     async def report(self, event: models.SimulatedFulfillmentEvent) -> None:
         self._flags.require_up(event.system)
         order = await self._registered(event.order_id)
-        async with self.oms.floor:
+        async with self.oms.shipping_lock:
             for parcel in await self._parcels_for(event, order):
                 if event.system == "wms":
                     await self._wms.note(order.number, event.type, parcel)
@@ -157,7 +157,7 @@ class Controls:
     async def short_pick(self, request: models.ShortPick) -> None:
         self._flags.require_up("oms")
         reference = (await self._registered(request.order_id)).reference
-        async with self.oms.floor:
+        async with self.oms.shipping_lock:
             order, left = await self._still_to_ship(reference)
             there = Counter({place: n for place, n in left.items() if request.store_id in (None, place.location_id)})
             await self.oms.cancel_units(order, _asked_for(there, request.lines, request.store_id), request.store_id)
@@ -186,7 +186,7 @@ class Controls:
         return order, order.left_to_pick(await self._wms.shipped(order.number))
 
     async def _post_stock(self, job: jobs.Job) -> None:
-        async with self.oms.floor:
+        async with self.oms.shipping_lock:
             due = await self._wms.post_what_is_due()
         if due:
             async with self._host.database.transaction() as tx:

@@ -126,7 +126,7 @@ class Oms:
         self._keyring = keyring
         self._wms = wms
         # Cancelling and shipping both take this lock, so that an order is never both stopped and shipped.
-        self.floor = asyncio.Lock()
+        self.shipping_lock = asyncio.Lock()
         handlers = {
             "PUT /sales-orders/{reference}": self._put,
             "PUT /sales-orders/{reference}/cancellation": self._cancel,
@@ -157,7 +157,7 @@ class Oms:
         return (await self.orders(reference))[0]
 
     async def cancel_units(self, order: SalesOrder, by_sku: Mapping[str, int], store: str | None) -> None:
-        """The caller holds `floor`, which also keeps the status log in order."""
+        """The caller holds `shipping_lock`, which also keeps the status log in order."""
         left, lines = Counter(by_sku), Counter[str]()
         for item in order.document["items"]:
             lines[item["line_ref"]] = min(left[item["item_no"]], item["qty"] - order.cancelled[item["line_ref"]])
@@ -187,14 +187,14 @@ class Oms:
         )
 
     async def note(self, order: SalesOrder, kind: str, parcel: int | None) -> None:
-        """Logs a fulfilment event of this type. The caller holds `floor`."""
+        """Logs a fulfilment event of this type. The caller holds `shipping_lock`."""
         entry = {"ext_ref": order.reference, "stat": _EVENT_STATUSES[kind], "shp_no": parcel}
         if order.reference.startswith(_OLDER):
             entry |= {"ext_ref": "", "so_no": order.number}
         await self._database.execute("INSERT INTO oms_status_log (entry) VALUES ($1)", json.dumps(entry))
 
     async def amend(self, queries: Queries, order: SalesOrder, fields: Mapping[str, Any]) -> None:
-        """The caller holds `floor`."""
+        """The caller holds `shipping_lock`."""
         document = self._keyring.encrypt(json.dumps(order.document | dict(fields)).encode(), order.reference)
         await queries.execute("UPDATE oms_orders SET document = $2 WHERE reference = $1", order.reference, document)
 
@@ -223,7 +223,7 @@ class Oms:
         return await self._stop(_OLDER + request.path_params["number"])
 
     async def _stop(self, reference: str) -> JSONResponse:
-        async with self.floor:
+        async with self.shipping_lock:
             for order in await self.orders(reference):
                 if await self._wms.shipped(order.number):
                     return JSONResponse({"err_cd": "SHIPPED"}, 409)

@@ -40,7 +40,7 @@ class OmsChanges:
     async def _once(self, rule: Rule, request: Request) -> JSONResponse:
         """A repeat changes nothing, and gets the first answer again."""
         change_id, body = request.path_params["id"], await request.json()
-        async with self._oms.floor:
+        async with self._oms.shipping_lock:
             order = await self._find(body["ext_ref"])
             if order is None or order.number != body["so_no"]:
                 return JSONResponse({"err_cd": "NO_SUCH_ORDER"}, 404)

@@ -8,7 +8,7 @@ from andes.services.inventory import pacing
 from andes.services.inventory.domain import backorders as rules
 from andes.services.inventory.domain import lines as line_rules
 from andes.services.inventory.domain import sourcing
-from andes.services.inventory.domain.backorders import Backorder, Delivery, Shelves
+from andes.services.inventory.domain.backorders import Assignment, Backorder, Shelves
 from andes.services.inventory.domain.lines import Lines
 from andes.services.inventory.domain.locations import Coordinates
 from andes.services.inventory.repository.backorders import BackorderRepository
@@ -36,13 +36,13 @@ class Backorders:
 
     async def serve(self, tx: Transaction, places: Collection[Place]) -> None:
         """Gives free units at these places to the waiting orders. The caller must have locked the levels."""
-        if deliveries := await self._plan(tx, places, lock=True):
-            await self._repository.deliver(tx, deliveries, self._clock.now())
+        if assignments := await self._plan(tx, places, lock=True):
+            await self._repository.assign(tx, assignments, self._clock.now())
 
     async def due_places(self, tx: Transaction) -> set[Place]:
         """The levels to `serve` after a feed's progress, which can make an old count fit to sell again."""
-        deliveries = await self._plan(tx, await self._repository.awaited_and_free(tx), lock=False)
-        return {place for _, taken in deliveries for place in taken}
+        assignments = await self._plan(tx, await self._repository.awaited_and_free(tx), lock=False)
+        return {place for _, taken in assignments for place in taken}
 
     async def awaited_at(self, tx: Transaction, location_ids: Collection[str]) -> list[Place]:
         """The levels to `serve` after these locations have changed, since they may have joined a pool."""
@@ -70,7 +70,7 @@ class Backorders:
         await self._repository.save(tx, order.lacking(missing))
         return lines
 
-    async def _plan(self, tx: Transaction, places: Collection[Place], *, lock: bool) -> list[Delivery]:
+    async def _plan(self, tx: Transaction, places: Collection[Place], *, lock: bool) -> list[Assignment]:
         if not places or not (waiting := await self._repository.lacking(tx, {at.sku for at in places}, lock=lock)):
             return []
         lines = await self._reservations.lines(tx, [order.order_id for order in waiting])

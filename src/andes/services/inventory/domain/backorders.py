@@ -147,17 +147,17 @@ def _within_limit(held: Mapping[Place, int], most_locations: int | None) -> dict
     return {place: units for place, units in held.items() if place.location_id in best}
 
 
-class Delivery(NamedTuple):
-    # The backorder after this delivery: its basket holds the units that are still missing.
+class Assignment(NamedTuple):
+    # The backorder after this assignment: its basket holds the units that are still missing.
     order: Backorder
     taken: Counter[Place]
 
 
 def share_out(
     waiting: Iterable[Backorder], held: Mapping[str, Mapping[Place, int]], shelves: Shelves
-) -> Generator[int, None, list[Delivery]]:
+) -> Generator[int, None, list[Assignment]]:
     """Serves the oldest order first. `held` has the units that each order already has."""
-    deliveries = []
+    assignments = []
     for order in sorted(waiting, key=lambda each: (each.placed_at, each.order_id)):
         its, missing = Counter(held[order.order_id]), Counter(order.basket.units)
         taken = shelves.take(order, {place.location_id for place in its})
@@ -165,5 +165,5 @@ def share_out(
         if shelves.on_offer(rest := order.lacking(missing - by_sku(taken))):
             taken += yield from shelves.set_aside(rest, its + taken)
         if taken:
-            deliveries.append(Delivery(order.lacking(missing - by_sku(taken)), taken))
-    return deliveries
+            assignments.append(Assignment(order.lacking(missing - by_sku(taken)), taken))
+    return assignments

@@ -13,7 +13,7 @@ from asyncpg import Record
 
 from andes.platform.db.database import Transaction, columns
 from andes.platform.events.outbox import emit
-from andes.services.inventory.domain.backorders import Backorder, Delivery
+from andes.services.inventory.domain.backorders import Assignment, Backorder
 from andes.services.inventory.domain.sourcing import Basket
 from andes.services.inventory.repository.counts import COUNTS_LOCK
 from andes.shared.places import Place
@@ -85,12 +85,12 @@ class BackorderRepository:
     async def delete(self, tx: Transaction, order_id: str) -> None:
         await tx.execute("DELETE FROM backorders WHERE order_id = $1", order_id)
 
-    async def deliver(self, tx: Transaction, deliveries: Sequence[Delivery], now: datetime) -> None:
-        if rows := [(order.order_id, *place, units) for order, taken in deliveries for place, units in taken.items()]:
+    async def assign(self, tx: Transaction, assignments: Sequence[Assignment], now: datetime) -> None:
+        if rows := [(order.order_id, *place, units) for order, taken in assignments for place, units in taken.items()]:
             await tx.execute(_ADD_UNITS, *columns(rows))
-        for order, _ in deliveries:
+        for order, _ in assignments:
             await self.save(tx, order)
-        await emit(tx, now, *(AwaitedStockArrived(order_id=order.order_id) for order, _ in deliveries))
+        await emit(tx, now, *(AwaitedStockArrived(order_id=order.order_id) for order, _ in assignments))
 
 
 def _backorder(row: Record) -> Backorder:
