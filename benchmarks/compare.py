@@ -13,11 +13,11 @@ from benchmarks.harness.report import percentile_ms, spread
 from benchmarks.harness.shop import open_shop
 from tests.support.release import export
 
-ROUNDS = 5
+ROUNDS = 7
 SKUS = 2000
 ORDERS = 600
 # Both sides get the same rates. If one nearly fills a side's process, its time to CONFIRMED is mostly queueing.
-STEADY_RATES, STEADY_SECONDS = (10, 40), 5
+STEADY_RATES, STEADY_SECONDS = (10, 40, 80), 5
 
 
 async def measure(shop):
