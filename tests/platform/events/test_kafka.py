@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import itertools
 from contextlib import AsyncExitStack, closing, suppress
 
 import pytest
@@ -276,27 +277,34 @@ async def test_a_wrong_password_and_a_broker_that_we_do_not_trust_are_named(on_k
 
 
 async def test_a_group_goes_on_with_its_other_topics_while_a_files_batch_is_applied(kafka, admin, transport, clock):
-    began, reader = asyncio.Event(), Reader(transport)
+    began, may_end, reader, numbers = asyncio.Event(), asyncio.Event(), Reader(transport), itertools.count(1)
 
-    async def apply_for_ever(_):
+    async def apply_slowly(_):
         began.set()
-        await asyncio.Event().wait()
+        await may_end.wait()
 
-    loops = {"orders": reader.run, "file": lambda: transport.consume("g", PRICE_FILES.address, apply_for_ever)}
-    async with in_background(loops, clock):
-        # A member that is applying cannot take part in a rebalance, so both must have joined first.
-        await transport.publish(numbered([1]))
-        await eventually(reader.seen)
-        await eventually(lambda: members_in(admin, kafka.group("g")), lambda members: members == ("Stable", 2))
-        await transport.publish(numbered([0], topic=PRICE_FILES.address))
+    async def goes_on():
+        """A member that is applying holds up a rebalance, and a new group has several. We then try again."""
+        await eventually(lambda: len(topics_being_read(admin, kafka.group("g"))) == 2)
+        number = next(numbers)
+        began.clear()
+        may_end.clear()
+        await transport.publish(numbered([number], topic=PRICE_FILES.address))
         await began.wait()
-        await transport.publish(numbered([2]))
-        await eventually(reader.seen, lambda seen: 2 in seen)
+        await transport.publish(numbered([number]))
+        await eventually(lambda: number in reader.seen() or len(topics_being_read(admin, kafka.group("g"))) < 2)
+        may_end.set()
+        return number in reader.seen()
+
+    loops = {"orders": reader.run, "file": lambda: transport.consume("g", PRICE_FILES.address, apply_slowly)}
+    async with in_background(loops, clock):
+        await eventually(goes_on)
 
 
-def members_in(admin, group):
+def topics_being_read(admin, group):
     described = admin.describe_groups([group])[group]
-    return described["group_state"], len(described["members"])
+    members = described["members"] if described["group_state"] == "Stable" else []
+    return {each["topic"] for member in members for each in member["member_assignment"]["assigned_partitions"]}
 
 
 async def test_a_groups_lag_is_known_at_the_first_asking_after_another_broker_has_taken_the_group(tmp_path, clock):
