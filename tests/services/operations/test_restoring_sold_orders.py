@@ -6,6 +6,7 @@ from tests.services.operations.test_restoring import idle
 from tests.services.orders.test_order_import import HEADER
 from tests.services.orders.test_sold_orders import sell, until
 from tests.support.orders import order_body
+from tests.support.pools import free, lines, parts, post_hold, stock_up
 from tests.support.process import ANDES, run
 
 
@@ -51,3 +52,27 @@ async def test_sales_since_the_backup_come_back_and_their_file_can_be_imported_a
         await layer.set_stock(B=3)
         await until(layer, waiting, status="CONFIRMED", omsSync="SYNCED")
         assert await layer.broken() == set()
+
+
+@pytest.mark.interop
+async def test_an_order_that_waited_at_the_backup_keeps_the_units_that_it_got_afterwards(started, backups):
+    names = ["orders", "inventory"]
+    async with started() as layer:
+        await stock_up(layer, X={"A": 1}, Y={"A": 0})
+        hold = (await post_hold(layer, {"lines": lines(A=1)})).json()
+        order_id = await sell(layer, ("A", 1), store=None)
+        since = layer.clock.now()
+        await backups.take(names)
+        assert (await layer.call("DELETE", f"/v1/holds/{hold['holdId']}")).is_success
+        await until(layer, order_id, omsSync="SYNCED")
+        # A recovery replays this count while the order seems to be waiting still.
+        await layer.set_stock("Y", A=1)
+        await idle(layer)
+        assert await free(layer) == {"X": 0, "Y": 1}
+    await backups.restore(names)
+    async with started(recovering=True) as layer:
+        done = await run(ANDES, "recover", *names, "--since", since.isoformat(), "--data", layer.folder.path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    async with started() as layer:
+        assert parts(await layer.order(order_id, "reseller")) == [("1", "X", 1)]
+        assert await free(layer) == {"X": 0, "Y": 1}

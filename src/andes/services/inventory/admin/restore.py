@@ -1,5 +1,6 @@
 """Rebuilds reservations from the orders after a restore, since gRPC calls made them and no event replays them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -9,6 +10,7 @@ from andes.platform.jobs import NewJob
 from andes.platform.telemetry import trace
 from andes.services.inventory.backorders import Backorders
 from andes.services.inventory.domain import lines as line_rules
+from andes.services.inventory.domain.lines import Lines
 from andes.services.inventory.domain.reservations import ReservationUpdate, Status, after_release
 from andes.services.inventory.repository.holds import HoldRepository
 from andes.services.inventory.repository.reservations import Effects, ReservationRepository
@@ -57,11 +59,11 @@ class StockRecovery(v1.StockRecoveryServiceBase):
         # An order that still waits for stock asks for it again as soon as work resumes.
         await self._backorders.withdraw(tx, order_id)
         (before,) = (await self._repository.lines(tx, [order_id])).values()
-        # An order may have been sourced again since the backup, if its reservation was not confirmed then.
-        has_shipped = any(line.shipped for line in before.values())
-        is_outdated = known.status is not Status.CONFIRMED and promise.lines and not has_shipped
-        kept = line_rules.NO_LINES if is_outdated and _places(promise) != before.keys() else before
-        lines = line_rules.restored(kept, {Place(x.sku, x.location_id): x.quantity for x in promise.lines})
+        promised = {Place(x.sku, x.location_id): x.quantity for x in promise.lines}
+        # An order that was not confirmed at the backup may have been sourced again since. One that waited for stock may
+        # have been given other units by the replayed counts than those that it really got.
+        may_have_moved = known.status is not Status.CONFIRMED or promise.is_sold
+        lines = line_rules.restored(_still_valid(before, promised) if may_have_moved else before, promised)
         if status in (Status.RELEASED, Status.EXPIRED):
             lines = line_rules.release_all(lines)
         else:
@@ -78,5 +80,9 @@ class StockRecovery(v1.StockRecoveryServiceBase):
         )
 
 
-def _places(promise: v1.Promise) -> set[Place]:
-    return {Place(line.sku, line.location_id) for line in promise.lines if line.quantity}
+def _still_valid(lines: Lines, promised: Mapping[Place, int]) -> Lines:
+    """No lines, if they have units that the order was not promised. Lines from which units have left are facts."""
+    if not promised or any(line.shipped for line in lines.values()):
+        return lines
+    has_others = any(line.quantity > promised.get(place, 0) for place, line in lines.items())
+    return line_rules.NO_LINES if has_others else lines

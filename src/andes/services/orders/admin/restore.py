@@ -213,4 +213,5 @@ def _promise(order: Order) -> v1.Promise:
         status="RELEASED" if is_released else "HELD" if is_pending else "CONFIRMED",
         expires_at=order.reservation_expires_at,
         lines=[v1.PromisedUnits(*at, reserved[at], cancelled[at]) for at in reserved | cancelled],
+        is_sold=order.purchase.sale is not None,
     )

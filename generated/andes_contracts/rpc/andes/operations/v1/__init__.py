@@ -1200,6 +1200,11 @@ class Promise(betterproto2.Message):
 
     lines: "list[PromisedUnits]" = betterproto2.field(8, betterproto2.TYPE_MESSAGE, repeated=True)
 
+    is_sold: "bool" = betterproto2.field(9, betterproto2.TYPE_BOOL)
+    """
+    Whether the order was already sold when it came, and so may have waited for stock.
+    """
+
 
 default_message_pool.register_message("andes.operations.v1", "Promise", Promise)
 
