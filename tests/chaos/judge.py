@@ -83,6 +83,7 @@ def judge(evidence):
     in_oms = _by("orderId", (order for order in evidence.oms_orders if order["status"] == "OPEN"))
     webhooks = _by("subject", (event for event in evidence.webhooks if event["type"] != "request.updated"))
     yield from _timers(evidence.timed_requests, requests.pop(None, []))
+    yield from _news_of_requests(evidence)
     sold = Counter()
     for basket in evidence.baskets:
         found = orders.pop(basket.name, [])
@@ -111,6 +112,15 @@ def _shelves(evidence, sold):
     for sku, price in evidence.prices.items():
         if (listed := evidence.listed_prices.get(sku)) != price:
             yield Finding("price adrift", f"{sku} costs {listed}, not {price}")
+
+
+def _news_of_requests(evidence):
+    """The run is not at rest until each request's partner has heard of its latest state."""
+    updates = (event["data"] for event in evidence.webhooks if event["type"] == "request.updated")
+    told = {(each["requestId"], each["state"], each["status"]) for each in updates}
+    for request in evidence.requests:
+        if (request["requestId"], request["state"], request["status"]) not in told:
+            yield Finding("webhook missing", f"{request['requestId']}: {request['state']}")
 
 
 def _timers(started, requests):

@@ -22,6 +22,11 @@ def heard(order_id, kind, refund=None):
     return {"id": f"{order_id} {kind}", "subject": order_id, "type": kind, "data": data}
 
 
+REQUESTS = [
+    {"requestId": "q1", "orderId": "o4", "state": "refunded", "status": "COMPLETED"},
+    {"requestId": "q2", "orderId": "o4", "state": "refused", "status": "COMPLETED"},
+    {"requestId": "q3", "state": "expired", "status": "COMPLETED"},
+]
 SOUND = Evidence(
     baskets=[
         Basket("sold", CARD, {"SCARCE": 2}, "BOG-01", order_ids={"o1"}),
@@ -53,16 +58,13 @@ SOUND = Evidence(
         {"orderId": "o4", "status": "APPROVED", "amount": "2000.00", "refunded": "0.00"},
     ],
     oms_orders=[holding("o1", "SCARCE", 2, 2, status="OPEN"), holding("o4", "PLENTY", 1, 1, status="OPEN")],
-    requests=[
-        {"requestId": "q1", "orderId": "o4", "state": "refunded"},
-        {"requestId": "q2", "orderId": "o4", "state": "refused"},
-        {"requestId": "q3", "state": "expired"},
-    ],
+    requests=REQUESTS,
     timed_requests={"q3": False},
     webhooks=[
         *(heard("o1", kind) for kind in ("payment.approved", "order.confirmed", "order.confirmed")),
         *(heard("o2", "order.cancelled"), heard("o2", "payment.approved"), heard("o2", "payment.refunded", "2000.00")),
         heard("o3", "order.awaiting_stock"),
+        *(heard(each["requestId"], "request.updated") | {"data": dict(each)} for each in REQUESTS),
         *(heard("o4", kind) for kind in ("payment.approved", "order.confirmed", "order.dispatched", "order.delivered")),
         heard("o4", "payment.refund_due", "2000.00"),
     ],
@@ -101,9 +103,10 @@ DAMAGE = [
     ("wrong in the OMS", lambda e: e.oms_orders[0]["allocations"][0].update(quantity=1)),
     ("wrong request", lambda e: e.requests[1].update(state="refunded")),
     ("wrong request", lambda e: e.timed_requests.update(q3=True)),
-    ("wrong request", lambda e: e.requests.append({"requestId": "q4", "state": "expired"})),
+    ("wrong request", lambda e: e.requests.append(REQUESTS[2] | {"requestId": "q4"})),
     ("webhook missing", lambda e: e.webhooks.pop()),
     ("webhook missing", lambda e: e.webhooks.pop(0)),
+    ("webhook missing", lambda e: e.requests[0].update(status="RUNNING")),
     ("stock adrift", lambda e: e.available.update({PLENTY: 9})),
     ("stock adrift", lambda e: e.available.clear()),
     ("price adrift", lambda e: e.listed_prices.update(PLENTY=2000)),
