@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal, InvalidOperation
-from json.encoder import encode_basestring as _quote
 from typing import Any, NamedTuple, NoReturn
 
 from andes.shared.phrases import Phrase, as_phrase, phrase
@@ -17,6 +16,7 @@ _FORBIDDEN = re.compile("[\x00\ud800-\udfff]")
 _MAY_BE_FORBIDDEN = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 # A string, with the colon that makes it a key; a bracket; or any other value.
 _TOKEN = re.compile(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[\[\]{}]|[^\s,:\[\]{}"]+', re.DOTALL)
+_quote = json.JSONEncoder(ensure_ascii=False).encode
 # What Python's decoder says of the usual mistakes, so that it can be translated.
 _COMPLAINTS = {
     complaint.message: complaint
@@ -66,14 +66,14 @@ def _write(part: Any, margin: str, canonical: bool, indent: int) -> str:
         return digits
     if isinstance(part, float):
         raise TypeError("A float is not exact. Use a Decimal.")
-    if not isinstance(part, list | tuple | Mapping):
-        return json.dumps(part)
+    if not isinstance(part, Mapping | list | tuple):
+        return _quote(part)
     inner = margin + " " * indent
-    if isinstance(part, list | tuple):
-        brackets, items = "[]", [_write(item, inner, canonical, indent) for item in part]
-    else:
+    if isinstance(part, Mapping):
         colon, keys = ": " if indent else ":", sorted(part) if canonical else part
         brackets, items = "{}", [_quote(key) + colon + _write(part[key], inner, canonical, indent) for key in keys]
+    else:
+        brackets, items = "[]", [_write(item, inner, canonical, indent) for item in part]
     return brackets[0] + inner + f",{inner}".join(items) + margin + brackets[1] if items else brackets
 
 

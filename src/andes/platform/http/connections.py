@@ -4,7 +4,7 @@ They hold for every route, since they apply before a request has one. specs/open
 """
 
 import asyncio
-from typing import ClassVar, NoReturn
+from typing import ClassVar
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
@@ -70,17 +70,14 @@ class LimitedProtocol(HttpToolsProtocol):
 
     def on_url(self, url: bytes) -> None:
         self._unreported_bytes = 0
-        if len(self.url) + len(url) > MAX_URL_BYTES:
-            self._stop_parsing("url", MAX_URL_BYTES)
+        self._check("url", len(self.url) + len(url), MAX_URL_BYTES)
         super().on_url(url)
 
     def on_header(self, name: bytes, value: bytes) -> None:
         self._unreported_bytes = 0
         self._header_bytes += len(name) + len(value)
-        if self._header_bytes > MAX_HEADER_BYTES:
-            self._stop_parsing("headers", MAX_HEADER_BYTES)
-        if len(self.headers) >= MAX_HEADERS:
-            self._stop_parsing("headers", MAX_HEADERS)
+        self._check("headers", self._header_bytes, MAX_HEADER_BYTES)
+        self._check("headers", len(self.headers) + 1, MAX_HEADERS)
         super().on_header(name, value)
 
     def on_headers_complete(self) -> None:
@@ -110,9 +107,10 @@ class LimitedProtocol(HttpToolsProtocol):
         """uvicorn calls this for malformed HTTP, and when one of the methods above raises."""
         self._refuse(self._oversize or FieldProblem("request", FieldCode.MALFORMED_HTTP))
 
-    def _stop_parsing(self, part: str, limit: int) -> NoReturn:
-        self._oversize = _too_long(part, limit)
-        raise OverflowError(part)
+    def _check(self, part: str, size: int, limit: int) -> None:
+        if size > limit:
+            self._oversize = _too_long(part, limit)
+            raise OverflowError(part)
 
     def _refuse(self, cause: FieldProblem) -> None:
         self._refused = True
